@@ -1,0 +1,20 @@
+import { cpSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: { layover: 'src/layover.ts' },
+  outdir: 'dist',
+  bundle: true,
+  // Commands import what they need on demand, so that `--help` does not load a server.
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  // These find files of their own beside their code.
+  external: ['@electric-sql/pglite'],
+  banner: {
+    js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
+  },
+});
+cpSync('../../drizzle', 'dist/drizzle', { recursive: true });

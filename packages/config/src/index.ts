@@ -1,0 +1,3 @@
+export * from './definition.ts';
+export * from './lookups.ts';
+export * from './units.ts';

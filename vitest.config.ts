@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{apps/tower,packages/*}/test/**/*.test.ts'],
+    // Tests start real processes and databases; these only catch a hang.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000, interval: 25 } },
+    maxWorkers: '100%',
+  },
+});
