@@ -14,6 +14,10 @@ export interface Usage {
   tokensByModel: Map<string, Tokens>;
   /** Dollars as printed, before any check. Unset unless they cover all of the tokens. */
   usd?: number;
+  /** Dollars printed for only part of the run. The rails count at least this much. */
+  partialUsd?: number;
+  /** The CLI's guess for a model that it has no price for, which is at best an estimate. */
+  guessedUsd?: number;
   /** Copilot's AI credits. */
   credits?: number;
 }
@@ -35,6 +39,12 @@ export type Verdict =
   | { kind: 'service_busy'; detail: string; resetAt?: number }
   /** A bad key or an empty balance, which only a person can mend. */
   | { kind: 'service_refused'; detail: string };
+
+export interface ReaderContext {
+  runDir: string;
+  /** The launch's environment, or an empty one when a stored transcript is read after a crash. */
+  env: Record<string, string>;
+}
 
 /** Follows one run's output. No method throws, and memory does not grow with the output. */
 export interface Reader {

@@ -1,0 +1,36 @@
+import type { Exit, Launch, LaunchRequest, Message, ReaderContext, Usage, Verdict } from '../types.ts';
+
+/** Follows the usage in a run's JSON lines and files. */
+export interface Meter {
+  read(event: object): void;
+  poll?(): Promise<void>;
+  usage(): Usage;
+}
+
+/** Follows how a run is going, from its JSON lines. */
+export interface Monitor {
+  read(event: object): void;
+  finished(): boolean;
+  /** For a CLI that does not print the start of a tool call. */
+  mayBeInToolCall?(): boolean;
+  /** What the output says went wrong. `stderr` is the last few lines of it. */
+  trouble(exit: Exit, stderr: string): Verdict | undefined;
+}
+
+/** Everything that Layover knows about one agent CLI. */
+export interface Cli {
+  title: string;
+  /** The preset's launch. `extra` is the runner's and the agent's own arguments. */
+  launch(request: LaunchRequest, extra: string[]): Pick<Launch, 'args'> & Additions;
+  /** What its meter needs, also when a `command` starts the CLI. */
+  metering?(request: LaunchRequest): Additions;
+  /** Makes a payload plain text to the CLI. */
+  defuse?(payload: string): string;
+  stop: Launch['stop'];
+  meter(context: ReaderContext): Meter;
+  monitor(): Monitor;
+  /** Undefined for an event that it does not understand. */
+  messages(event: object): Message[] | undefined;
+}
+
+export type Additions = Partial<Pick<Launch, 'env' | 'files'>>;

@@ -1,0 +1,88 @@
+import type { Cli, Meter, Monitor } from './clis/types.ts';
+import { parseObject } from './json.ts';
+import { excerpt } from './trouble.ts';
+import type { Exit, Reader, Usage, Verdict } from './types.ts';
+
+export interface ReaderParts {
+  cli?: Cli;
+  meter?: Meter;
+  monitor?: Monitor;
+  /** A preset must reach the MCP endpoint and print a final result. A command need only exit 0. */
+  isPreset: boolean;
+}
+
+const maxOpenCalls = 256;
+const stderrLines = 8;
+
+const describeExit = ({ code, signal }: Exit): string =>
+  signal ? `was ended by ${signal}` : `exited with code ${code ?? 'unknown'}`;
+
+/** A slice would keep the whole of a long line alive. */
+const copyOfStart = (text: string, length: number): string => Buffer.from(text.slice(0, length)).toString();
+
+export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Reader {
+  const openCalls = new Set<string>();
+  const stderr: string[] = [];
+  let modelAnswered = false;
+  let polling = Promise.resolve();
+  const trouble = (exit: Exit) => monitor?.trouble(exit, stderr.join('\n'));
+
+  function followMessages(event: object): void {
+    for (const message of cli?.messages(event) ?? []) {
+      modelAnswered ||=
+        message.kind === 'text' || message.kind === 'thinking' || message.kind === 'tool_call';
+      if (message.kind === 'tool_result') openCalls.delete(message.id.slice(0, 200));
+      if (message.kind === 'tool_call' && openCalls.size < maxOpenCalls)
+        openCalls.add(message.id.slice(0, 200));
+    }
+  }
+
+  function usage(): Usage {
+    const used = meter?.usage() ?? { tokensByModel: new Map() };
+    if (!cli || !meter || modelAnswered || used.tokensByModel.size > 0) return used;
+    // A run that was turned away before its first answer cost nothing, and must not be charged its reservation.
+    const kind = trouble({ code: 1, signal: null })?.kind;
+    return kind && kind !== 'failed' ? { ...used, usd: used.usd ?? 0 } : used;
+  }
+
+  function verdict(exit: Exit, reachedMcp: boolean): Verdict {
+    const found = trouble(exit);
+    if (found) return found;
+    const subject = cli?.title ?? 'The command';
+    const finished = monitor?.finished() ?? false;
+    if (exit.code !== 0 && !(finished && exit.signal)) {
+      const said = stderr.length > 0 ? ` It last said: ${excerpt(stderr.slice(-3).join(' '))}` : '';
+      return { kind: 'failed', detail: `${subject} ${describeExit(exit)}.${said}` };
+    }
+    if (isPreset && !reachedMcp) {
+      const detail = `${subject} never reached Layover's MCP endpoint, so the agent had no tools. Check that no proxy, argument or CLI setting keeps it from that address.`;
+      return { kind: 'no_tools', detail };
+    }
+    if (isPreset && !finished) return { kind: 'failed', detail: `${subject} exited without a final result.` };
+    return {
+      kind: 'succeeded',
+      detail: `${subject} ${finished ? 'finished its work' : describeExit(exit)}.`,
+    };
+  }
+
+  return {
+    read(line, stream) {
+      if (stream === 'stderr') {
+        if (line.trim() !== '' && stderr.push(copyOfStart(line, 500)) > stderrLines) stderr.shift();
+        // An agent CLI's stderr can quote anything. A table may describe a CLI that reports there.
+        if (cli) return;
+      }
+      const event = (meter ?? monitor) && parseObject(line);
+      if (!event) return;
+      meter?.read(event);
+      monitor?.read(event);
+      followMessages(event);
+    },
+    // Polls take turns, and a file that is not there yet is tried again by the next.
+    poll: meter?.poll && (() => (polling = polling.then(() => meter.poll?.()).catch(() => {}))),
+    usage,
+    finished: () => monitor?.finished() ?? false,
+    inToolCall: () => openCalls.size > 0 || (monitor?.mayBeInToolCall?.() ?? false),
+    verdict,
+  };
+}
