@@ -38,7 +38,7 @@ export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Re
   }
 
   function usage(): Usage {
-    const used = meter?.usage() ?? { tokensByModel: new Map() };
+    const used: Usage = meter?.usage() ?? { tokensByModel: new Map() };
     if (!cli || !meter || modelAnswered || used.tokensByModel.size > 0) return used;
     // A run that was turned away before its first answer cost nothing, and must not be charged its reservation.
     const kind = trouble({ code: 1, signal: null })?.kind;
