@@ -1,7 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  // Node 20 cannot parse `await using`.
+  oxc: { target: 'node20' },
   test: {
+    globalSetup: 'packages/db/src/testing/global-setup.ts',
     include: ['{apps/tower,packages/*}/test/**/*.test.ts'],
     // Tests start real processes and databases; these only catch a hang.
     testTimeout: 120_000,

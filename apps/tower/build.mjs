@@ -3,7 +3,10 @@ import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { layover: 'src/layover.ts' },
+  entryPoints: {
+    layover: 'src/layover.ts',
+    'pglite-worker': '../../packages/db/src/embedded/pglite-worker.js',
+  },
   outdir: 'dist',
   bundle: true,
   // Commands import what they need on demand, so that `--help` does not load a server.
@@ -12,7 +15,8 @@ await build({
   platform: 'node',
   target: 'node20',
   // These find files of their own beside their code.
-  external: ['@electric-sql/pglite'],
+  external: ['@electric-sql/pglite', 'fs-native-extensions'],
+  define: { 'import.meta.bundled': 'true' },
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },

@@ -1,0 +1,5 @@
+export { type Db, rows } from './db.ts';
+export { DatabaseOpenError, isUnavailable } from './errors.ts';
+export { jobsAdapter } from './jobs-adapter.ts';
+export { FolderLockedError, lockFolder } from './lock.ts';
+export { type Database, type DatabaseOptions, openDatabase } from './open.ts';

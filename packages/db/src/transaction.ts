@@ -1,0 +1,46 @@
+import type { Connection, Driver } from './driver.ts';
+import { SqlError } from './errors.ts';
+
+type Work<T> = (connection: Connection) => Promise<T>;
+
+export function inTransaction<T>(driver: Driver, work: Work<T>): Promise<T> {
+  return driver.reserve((connection) =>
+    bracket(connection, { begin: 'begin', commit: 'commit', rollback: 'rollback' }, work),
+  );
+}
+
+export function inSavepoint<T>(connection: Connection, work: Work<T>): Promise<T> {
+  // A repeated name means the innermost savepoint.
+  const commit = 'release savepoint nested';
+  const rollback = `rollback to savepoint nested; ${commit}`;
+  return bracket(connection, { begin: 'savepoint nested', commit, rollback }, work);
+}
+
+async function bracket<T>(
+  connection: Connection,
+  commands: Record<'begin' | 'commit' | 'rollback', string>,
+  work: Work<T>,
+): Promise<T> {
+  const send = (text: string) => connection.run({ text, params: null });
+  let ended = false;
+  // A late statement would otherwise land in whatever uses the connection next.
+  const run: Connection['run'] = (statement) =>
+    ended ? Promise.reject(new SqlError('25P01', 'This transaction has ended.')) : connection.run(statement);
+
+  try {
+    await send(commands.begin);
+    const value = await work({ run }).finally(() => {
+      ended = true;
+    });
+    const [outcome] = await send(commands.commit);
+    // Postgres answers the commit of a failed transaction with a rollback, and no error.
+    if (outcome?.command === 'ROLLBACK') {
+      throw new SqlError('25P02', 'The transaction was rolled back, because one of its statements failed.');
+    }
+    return value;
+  } catch (error) {
+    // A connection that cannot roll back is gone, and its transaction with it.
+    await send(commands.rollback).catch(() => {});
+    throw error;
+  }
+}
