@@ -5,6 +5,7 @@ rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: {
     layover: 'src/layover.ts',
+    watchdog: 'src/processes/watchdog-main.ts',
     'pglite-worker': '../../packages/db/src/embedded/pglite-worker.js',
   },
   outdir: 'dist',

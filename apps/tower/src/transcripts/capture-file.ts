@@ -1,0 +1,113 @@
+import { type FileHandle, mkdir, open } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf } from '../errors.ts';
+import { NEWLINE, Tail, toCharacterStart } from './capture-tail.ts';
+
+const MAX_QUEUED_BYTES = 512 * 1024;
+
+interface FileOptions {
+  path: string;
+  headBytes: number;
+  tailBytes: number;
+  onWritten(totalBytes: number): void;
+  onError(message: string): void;
+}
+
+/**
+ * An append-only file that takes the head of a text as it comes, and its tail on closing.
+ * A failed write ends the head early; the tail is still tried, as the disk may have room again by then.
+ */
+export class TranscriptFile {
+  readonly #options: FileOptions;
+  #handle: FileHandle | undefined;
+  #queue: Buffer[] = [];
+  #queuedBytes = 0;
+  #writing: Promise<void> | undefined;
+  #room: number;
+  #tail: Tail | undefined;
+  #bytes = 0;
+  #dropped = 0;
+  #endsLine = true;
+
+  constructor(options: FileOptions) {
+    this.#options = options;
+    this.#room = options.headBytes;
+  }
+
+  write(text: string): void {
+    let head = Buffer.from(text);
+    if (this.#tail || head.length > this.#room) {
+      const fits = this.#tail ? 0 : toCharacterStart(head, this.#room, -1);
+      const cut = head.subarray(0, fits).lastIndexOf(NEWLINE) + 1 || fits;
+      this.#tail ??= new Tail(this.#options.tailBytes);
+      this.#tail.add(head.subarray(cut));
+      head = head.subarray(0, cut);
+    }
+    if (head.length === 0) return;
+    this.#room -= head.length;
+    this.#queuedBytes += head.length;
+    this.#queue.push(head);
+    this.#writing ??= this.#writeQueue();
+  }
+
+  /** Something to wait for when the disk is behind. */
+  get backlog(): Promise<void> | undefined {
+    return this.#queuedBytes > MAX_QUEUED_BYTES ? this.#writing : undefined;
+  }
+
+  async close(): Promise<{ bytes: number; dropped: number }> {
+    await this.#writing;
+    if (this.#tail) {
+      const { kept, lost } = this.#tail.take();
+      this.#dropped += lost;
+      if (this.#dropped > 0) {
+        const marker = `[layover: ${this.#dropped} bytes of output were dropped here]\n`;
+        await this.#append(Buffer.from(this.#endsLine ? marker : `\n${marker}`));
+      }
+      const unwritten = await this.#append(kept);
+      this.#dropped += unwritten;
+    }
+    await this.#handle?.close().catch((error) => this.#fail(error));
+    return { bytes: this.#bytes, dropped: this.#dropped };
+  }
+
+  async #writeQueue(): Promise<void> {
+    while (this.#queue.length > 0) {
+      const batch = Buffer.concat(this.#queue.splice(0));
+      this.#queuedBytes = 0;
+      const unwritten = await this.#append(batch);
+      if (unwritten === 0) continue;
+      this.#dropped += unwritten + this.#queuedBytes;
+      this.#queue = [];
+      this.#queuedBytes = 0;
+      this.#tail ??= new Tail(this.#options.tailBytes);
+    }
+    this.#writing = undefined;
+  }
+
+  /** Returns the number of bytes that could not be written. */
+  async #append(bytes: Buffer): Promise<number> {
+    let done = 0;
+    try {
+      this.#handle ??= await this.#open();
+      while (done < bytes.length) done += (await this.#handle.write(bytes, done)).bytesWritten;
+    } catch (error) {
+      this.#fail(error);
+    }
+    if (done > 0) {
+      this.#bytes += done;
+      this.#endsLine = bytes[done - 1] === NEWLINE;
+      this.#options.onWritten(this.#bytes);
+    }
+    return bytes.length - done;
+  }
+
+  async #open(): Promise<FileHandle> {
+    await mkdir(dirname(this.#options.path), { recursive: true, mode: 0o700 });
+    return open(this.#options.path, 'a', 0o600);
+  }
+
+  #fail(error: unknown): void {
+    this.#options.onError(`The transcript ${this.#options.path} could not be written: ${messageOf(error)}`);
+  }
+}

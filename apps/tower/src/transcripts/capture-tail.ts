@@ -1,0 +1,37 @@
+export const NEWLINE = 0x0a;
+
+/** Moves `index` in the direction of `step` until it is not inside a UTF-8 character. */
+export function toCharacterStart(bytes: Buffer, index: number, step: 1 | -1): number {
+  let at = index;
+  while (((bytes[at] ?? 0) & 0xc0) === 0x80) at += step;
+  return at;
+}
+
+/** Keeps the last `size` bytes that it is given. */
+export class Tail {
+  readonly #ring: Buffer;
+  #total = 0;
+
+  constructor(size: number) {
+    this.#ring = Buffer.allocUnsafe(size);
+  }
+
+  add(bytes: Buffer): void {
+    const size = this.#ring.length;
+    const kept = bytes.subarray(Math.max(0, bytes.length - size));
+    this.#total += bytes.length;
+    if (kept.length === 0) return;
+    const copied = kept.copy(this.#ring, (this.#total - kept.length) % size);
+    kept.copy(this.#ring, 0, copied);
+  }
+
+  /** If anything was lost, what is kept starts with a whole line where there is one. */
+  take(): { kept: Buffer; lost: number } {
+    const ring = this.#ring;
+    if (this.#total <= ring.length) return { kept: ring.subarray(0, this.#total), lost: 0 };
+    const oldest = this.#total % ring.length;
+    const all = Buffer.concat([ring.subarray(oldest), ring.subarray(0, oldest)]);
+    const kept = all.subarray(all.subarray(0, -1).indexOf(NEWLINE) + 1 || toCharacterStart(all, 0, 1));
+    return { kept, lost: this.#total - kept.length };
+  }
+}

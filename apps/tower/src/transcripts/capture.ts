@@ -1,0 +1,99 @@
+import type { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '../errors.ts';
+import { TranscriptFile } from './capture-file.ts';
+import { interleave } from './capture-interleave.ts';
+import { splitLines } from './capture-lines.ts';
+import { createMasker } from './mask.ts';
+
+const MiB = 1024 * 1024;
+export const CAPTURE_LIMITS = { headBytes: 120 * MiB, tailBytes: 8 * MiB, lineBytes: 8 * MiB };
+
+const SLICE_BYTES = 32 * 1024;
+/** How long one stream may keep the event loop. */
+const TURN_MS = 2;
+
+export type StreamName = 'stdout' | 'stderr';
+
+export interface CaptureOptions {
+  stdout: Readable;
+  stderr: Readable;
+  /** A new file. It and its folder are made on the first output. */
+  path: string;
+  secrets: string[];
+  /** Gets every line within the size limit, masked and without its ending, also those the file drops. */
+  onLine(line: string, stream: StreamName): void;
+  onActivity(): void;
+  /** The file can now be read up to this size. */
+  onWritten?(totalBytes: number): void;
+  limits?: Partial<typeof CAPTURE_LIMITS>;
+}
+
+export interface Capture {
+  /** The size of the file. */
+  bytes: number;
+  /** Bytes of output that are not in the file. */
+  dropped: number;
+  /** The first thing that went wrong with the file, a stream or a callback. Reading went on regardless. */
+  error?: string;
+}
+
+/** Streams a process's masked output to a file. Resolves when both streams have ended, and never rejects. */
+export async function captureOutput(options: CaptureOptions): Promise<Capture> {
+  const { headBytes, tailBytes, lineBytes } = { ...CAPTURE_LIMITS, ...options.limits };
+  let error: string | undefined;
+  const onError = (message: string) => {
+    error ??= message;
+  };
+  const guard =
+    <T>(callback: (value: T) => void) =>
+    (value: T) => {
+      try {
+        callback(value);
+      } catch (thrown) {
+        onError(`Output could not be processed: ${messageOf(thrown)}`);
+      }
+    };
+
+  const masker = createMasker(options.secrets);
+  const onWritten = guard((total: number) => options.onWritten?.(total));
+  const onActivity = guard<void>(() => options.onActivity());
+  const file = new TranscriptFile({ path: options.path, headBytes, tailBytes, onWritten, onError });
+  const merged = interleave((text) => file.write(text));
+
+  async function read(name: StreamName) {
+    const mask = masker.stream();
+    const toFile = merged.source();
+    const onLine = guard((line: string) => options.onLine(line, name));
+    const lines = splitLines(lineBytes, onLine);
+    const take = (text: string) => {
+      toFile(text);
+      lines.write(text);
+    };
+    let busyMs = 0;
+    try {
+      for await (const chunk of options[name]) {
+        onActivity();
+        const bytes: Buffer = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+        for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+          const began = performance.now();
+          take(mask.write(bytes.subarray(at, at + SLICE_BYTES)));
+          busyMs += performance.now() - began;
+          if (file.backlog || busyMs > TURN_MS) {
+            await (file.backlog ?? setImmediate());
+            busyMs = 0;
+          }
+        }
+      }
+    } catch (thrown) {
+      onError(`The run's ${name} could not be read: ${messageOf(thrown)}`);
+    }
+    take(mask.end());
+    lines.end();
+  }
+
+  await Promise.all([read('stdout'), read('stderr')]);
+  merged.end();
+  const sizes = await file.close();
+  return error === undefined ? sizes : { ...sizes, error };
+}
