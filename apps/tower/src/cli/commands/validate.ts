@@ -1,0 +1,42 @@
+import { type Finding, hashSource, loadFactory } from '@layover/config';
+import type { GlobalOptions } from '../action.ts';
+import { locate } from '../load-definition.ts';
+import { oneLine, paint, plain, plural, print, printJson } from '../output.ts';
+
+const colours = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
+
+function printFinding({ file, line, severity, cause, fix }: Finding): void {
+  print(`${paint('bold', `${file}:${line}:`)} ${paint(colours[severity], `${severity}:`)} ${plain(cause)}`);
+  print(`  ${plain(fix)}`);
+}
+
+export function run(options: GlobalOptions & { strict?: boolean }): number {
+  const { definition, findings: found } = loadFactory(options.config);
+  const findings = locate(options.config, found);
+  const count = (severity: Finding['severity']) =>
+    findings.filter((each) => each.severity === severity).length;
+  const ok = definition !== undefined && !(options.strict && count('warning') > 0);
+  const hash = definition && hashSource(definition.source);
+  if (options.json) {
+    printJson({ ok, name: definition?.name, hash, findings });
+    return ok ? 0 : 1;
+  }
+  findings.forEach(printFinding);
+  if (findings.length > 0) print();
+  const tally = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}`;
+  if (!ok) {
+    print(paint('red', `${tally}${definition ? ', which --strict does not allow' : ''}.`));
+    return 1;
+  }
+  const { name, agents, pipelines, routes } = definition;
+  const parts = [
+    plural(agents.size, 'agent'),
+    plural(pipelines.size, 'pipeline'),
+    plural(routes.length, 'route'),
+  ];
+  if (count('warning') > 0) parts.push(plural(count('warning'), 'warning'));
+  print(
+    `${oneLine(name)} is ${paint('green', 'valid')}: ${parts.join(', ')}. Version ${hash?.slice(0, 12)}.`,
+  );
+  return 0;
+}

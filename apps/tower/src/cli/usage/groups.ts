@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+import { declareDefinitionCommands } from './definition.ts';
+
+/**
+ * Each group declares its commands in a file of this folder, in the order of `--help`. Those files load at
+ * every start, so they import no more than commander and `../action.ts`.
+ */
+export const groups: ((program: Command) => void)[] = [
+  // One group a line.
+  declareDefinitionCommands,
+];
