@@ -52,9 +52,9 @@ function connect(url: string, limits: Limits): Driver {
 
 function createPool(url: string, { statementSeconds, idleSeconds }: Limits): postgres.Sql {
   // An unescaped / ? or # in a password turns its parts into a host or a path, which errors would quote.
-  if (!/^postgres(ql)?:\/\/[^/?#]*(\/[^@?#]*)?(\?(\w+=[^&#]*&?)*)?$/.test(url)) {
+  if (!/^postgres(ql)?:\/\/[^/?#]*([/?][^@#]*)?$/.test(url)) {
     throw new DatabaseOpenError(
-      'DATABASE_URL is not a Postgres address. Write it as postgres://user:password@host:5432/database, with special characters in the password percent-encoded.',
+      'DATABASE_URL is not a Postgres address. Write it as postgres://user:password@host:5432/database, with any @ / ? or # in its parts percent-encoded.',
     );
   }
   try {
