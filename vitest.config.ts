@@ -5,6 +5,7 @@ export default defineConfig({
   oxc: { target: 'node20' },
   test: {
     globalSetup: 'packages/db/src/testing/global-setup.ts',
+    reporters: ['default', './scripts/vitest-reporter.mjs'],
     include: ['{apps/tower,packages/*}/test/**/*.test.ts'],
     // Tests start real processes and databases; these only catch a hang.
     testTimeout: 120_000,
