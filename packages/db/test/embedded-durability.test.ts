@@ -46,8 +46,9 @@ test('kill -9 during the first start leaves a folder that works', async () => {
   using folder = tempFolder();
   const place = { dataDir: folder.path };
   await using first = startChild(place);
-  const draft = join(folder.path, 'database/pgdata.new');
-  await expect.poll(() => existsSync(draft) && readdirSync(draft).length, { interval: 2 }).toBeTruthy();
+  const home = join(folder.path, 'database');
+  const writing = () => readdirSync(home).some((name) => existsSync(join(home, name, 'base')));
+  await expect.poll(writing, { interval: 2 }).toBe(true);
   await first.kill();
   await using second = startChild(place);
   expect(await second.run(createTable)).toEqual({ rows: [] });

@@ -46,7 +46,7 @@ describeWithPostgres('a server in trouble', () => {
   }
 
   test.each(['fast restart', 'immediate restart', 'reset', 'silence'])(
-    'a %s in mid-transaction gives passing errors, and then all is as before',
+    '%s in mid-transaction gives passing errors, and then all is as before',
     async (fault) => {
       using proxy = await startProxy(server.url);
       const restart = fault.endsWith('restart');

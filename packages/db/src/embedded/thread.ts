@@ -9,13 +9,13 @@ export interface Thread extends Connection {
 }
 
 interface Events {
-  onNotify?(channel: string, payload: string): void;
+  onNotify(channel: string, payload: string): void;
   /** The thread has ended unasked after a good start, and its files are closed. */
-  onCrash?(error: Error): void;
+  onCrash(error: Error): void;
 }
 
 /** Runs PGlite in a thread, where it cannot stall the Tower and a crash leaves nothing behind. */
-export async function startThread(folder: string, { onNotify, onCrash }: Events = {}): Promise<Thread> {
+export async function startThread(folder: string, { onNotify, onCrash }: Events): Promise<Thread> {
   const worker = new Worker(new URL('./pglite-worker.js', import.meta.url), {
     workerData: folder,
     execArgv: [],
@@ -26,7 +26,7 @@ export async function startThread(folder: string, { onNotify, onCrash }: Events 
   let serving = false;
 
   worker.on('message', (reply: Reply) => {
-    if (reply.type === 'notify') onNotify?.(reply.channel, reply.payload);
+    if (reply.type === 'notify') onNotify(reply.channel, reply.payload);
     else if (reply.type === 'fatal') reason = reply.message;
     else if (reply.type === 'done') waiting.shift()?.resolve(reply.results);
     else {
@@ -39,7 +39,7 @@ export async function startThread(folder: string, { onNotify, onCrash }: Events 
   });
   worker.on('exit', () => {
     stopped = new SqlError('57P02', `The embedded database stopped: ${reason}.`);
-    if (serving) onCrash?.(stopped);
+    if (serving) onCrash(stopped);
     for (const { reject } of waiting.splice(0)) reject(stopped);
   });
 
