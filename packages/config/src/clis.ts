@@ -4,7 +4,7 @@ import type { CliName } from './definition.ts';
 export const cliTraits: Record<CliName, { effort: boolean; context: boolean; liveUsage: boolean }> = {
   claude: { effort: true, context: false, liveUsage: true },
   codex: { effort: true, context: false, liveUsage: true },
-  copilot: { effort: true, context: true, liveUsage: false },
-  gemini: { effort: false, context: false, liveUsage: false },
+  copilot: { effort: true, context: true, liveUsage: true },
+  gemini: { effort: false, context: false, liveUsage: true },
   opencode: { effort: true, context: false, liveUsage: true },
 };

@@ -1,5 +1,4 @@
 import type { CliName, Runner } from '@layover/config';
-import { LayoverError } from '../errors.ts';
 import { clis } from './clis/index.ts';
 import type { Cli } from './clis/types.ts';
 import { fieldMeter, fieldMonitor } from './command/fields.ts';
@@ -8,41 +7,48 @@ import { parseObject } from './json.ts';
 import { createReader } from './reader.ts';
 import type { Launch, LaunchRequest, Message, Reader, ReaderContext } from './types.ts';
 
+export { removeScratch, writeRunFiles } from './files.ts';
+
 const named = (choice: CliName | 'none' | object | undefined): Cli | undefined =>
   typeof choice === 'string' && choice !== 'none' ? clis[choice] : undefined;
 
 const cliOf = (runner: Runner): Cli | undefined =>
   runner.kind === 'preset' ? clis[runner.cli] : (named(runner.cost) ?? named(runner.providerErrors));
 
+function asPlainText(cli: Cli, payload: string): string {
+  const text = cli.defuse?.(payload) ?? payload;
+  // A CLI looks for a slash command or a shell escape only at the very start.
+  return /^\s*[/!]/.test(text) ? `Your task:\n\n${text}` : text;
+}
+
 export function launchFor(request: LaunchRequest): Launch {
-  const { runner } = request.agent;
+  const { runner, args } = request.agent;
   const cli = cliOf(runner);
-  const payload = cli?.defuse?.(request.payload) ?? request.payload;
-  if (runner.kind === 'preset')
-    throw new LayoverError('invalid', `No preset for ${runner.cli} yet. Use a command.`);
-  const own = commandLaunch(runner, { ...request, payload });
-  const metering = cli?.metering?.(request);
+  const payload = cli ? asPlainText(cli, request.payload) : request.payload;
+  const own =
+    runner.kind === 'preset'
+      ? { command: runner.cli, ...clis[runner.cli].launch(request, [...runner.args, ...args]) }
+      : commandLaunch(runner, { ...request, payload });
+  const prepared = cli?.prepare?.(request);
   return {
-    command: own.command,
-    args: own.args,
-    env: { ...request.env, ...metering?.env, ...own.env },
-    files: { ...metering?.files, ...own.files },
+    ...own,
+    env: { ...request.env, ...prepared?.env, ...own.env },
+    files: { ...prepared?.files, ...own.files },
     stdin: payload,
     stop: cli?.stop ?? { signal: 'SIGTERM', group: true },
   };
 }
 
 export function readerFor(runner: Runner, context: ReaderContext): Reader {
-  const cli = cliOf(runner);
   if (runner.kind === 'preset') {
-    return createReader({ cli, meter: cli?.meter(context), monitor: cli?.monitor(), isPreset: true });
+    const cli = clis[runner.cli];
+    return createReader({ cli, meter: cli.meter(context), monitor: cli.monitor(), isPreset: true });
   }
-  const { cost, providerErrors } = runner;
+  const { cost, providerErrors: errors } = runner;
   return createReader({
-    cli,
+    cli: cliOf(runner),
     meter: typeof cost === 'object' ? fieldMeter(cost) : named(cost)?.meter(context),
-    monitor:
-      typeof providerErrors === 'object' ? fieldMonitor(providerErrors) : named(providerErrors)?.monitor(),
+    monitor: typeof errors === 'object' ? fieldMonitor(errors) : named(errors)?.monitor(),
     isPreset: false,
   });
 }

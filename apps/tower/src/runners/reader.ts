@@ -23,6 +23,7 @@ const copyOfStart = (text: string, length: number): string => Buffer.from(text.s
 export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Reader {
   const openCalls = new Set<string>();
   const stderr: string[] = [];
+  let sawEvent = false;
   let modelAnswered = false;
   let polling = Promise.resolve();
   const trouble = (exit: Exit) => monitor?.trouble(exit, stderr.join('\n'));
@@ -50,8 +51,14 @@ export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Re
     if (found) return found;
     const subject = cli?.title ?? 'The command';
     const finished = monitor?.finished() ?? false;
-    if (exit.code !== 0 && !(finished && exit.signal)) {
+    // A CLI that hangs after its final result is ended by a signal, which some turn into an exit code.
+    const endedAfterResult = finished && (exit.signal !== null || exit.code === 130 || exit.code === 143);
+    if (exit.code !== 0 && !endedAfterResult) {
       const said = stderr.length > 0 ? ` It last said: ${excerpt(stderr.slice(-3).join(' '))}` : '';
+      if (isPreset && !reachedMcp && !sawEvent && !exit.signal) {
+        const detail = `${subject} ${describeExit(exit)} before it reached Layover's MCP endpoint.${said}`;
+        return { kind: 'no_tools', detail };
+      }
       return { kind: 'failed', detail: `${subject} ${describeExit(exit)}.${said}` };
     }
     if (isPreset && !reachedMcp) {
@@ -74,6 +81,7 @@ export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Re
       }
       const event = (meter ?? monitor) && parseObject(line);
       if (!event) return;
+      sawEvent = true;
       meter?.read(event);
       monitor?.read(event);
       followMessages(event);

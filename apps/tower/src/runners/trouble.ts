@@ -9,6 +9,10 @@ export function excerpt(text: string): string {
 
 const emptyBalance =
   /credit balance|insufficient[_ ](quota|balance|credits?|funds)|out of credits|payment required|quota exceeded\. check your plan/i;
+// OpenAI says this of an empty balance. Google says it of a rate limit, and then names one or a time.
+const isEmptyBalance = (message: string): boolean =>
+  emptyBalance.test(message) ||
+  (/exceeded your current quota/i.test(message) && !/rate.?limit|retry in/i.test(message));
 const badKey =
   /unauthori[sz]ed|unauthenticated|authentication|api[ _-]?key|not logged in|\/login|(log|sign) in again|auth method/i;
 const busy =
@@ -52,7 +56,7 @@ export function judgeModelError({ message: whole, status, resetAt }: ModelError)
   const said = excerpt(message || `status ${status ?? 'unknown'}`);
   const isBusy = status === 408 || status === 429 || (status ?? 0) >= 500;
   const isRefusal = status === 401 || status === 402 || status === 403;
-  if (emptyBalance.test(message) || isRefusal || (!isBusy && !busy.test(message) && badKey.test(message))) {
+  if (isEmptyBalance(message) || isRefusal || (!isBusy && !busy.test(message) && badKey.test(message))) {
     return {
       kind: 'service_refused',
       detail: `The model service refused the run: ${said} Check the CLI's key or login, and its balance.`,
@@ -71,6 +75,11 @@ export function judgeModelError({ message: whole, status, resetAt }: ModelError)
 export const deniedTools = (tool: string): Verdict => ({
   kind: 'no_tools',
   detail: `The CLI denied the agent the tool ${excerpt(tool)} Remove the argument or the CLI setting that forbids it.`,
+});
+
+export const serverUnusable = (status: string): Verdict => ({
+  kind: 'no_tools',
+  detail: `The CLI could not use Layover's MCP endpoint, whose state it gave as: ${excerpt(status)} Check that no proxy, argument or CLI setting blocks it.`,
 });
 
 export const interrupted: Verdict = {

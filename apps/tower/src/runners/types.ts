@@ -90,6 +90,8 @@ export interface Launch {
   env: Record<string, string>;
   /** Written before the process starts, by path inside `runDir`. None holds a secret. */
   files: Record<string, string>;
+  /** Symbolic links to make beside the files: the target of each path inside `runDir`. */
+  links?: Record<string, string>;
   stdin: string;
   /** The gentlest way to end the CLI that still makes it print its cost. */
   stop: { signal: 'SIGINT' | 'SIGTERM'; group: boolean };

@@ -22,8 +22,8 @@ export interface Cli {
   title: string;
   /** The preset's launch. `extra` is the runner's and the agent's own arguments. */
   launch(request: LaunchRequest, extra: string[]): Pick<Launch, 'args'> & Additions;
-  /** What its meter needs, also when a `command` starts the CLI. */
-  metering?(request: LaunchRequest): Additions;
+  /** What the CLI needs however it is started, so also under a `command`. */
+  prepare?(request: LaunchRequest): Additions;
   /** Makes a payload plain text to the CLI. */
   defuse?(payload: string): string;
   stop: Launch['stop'];
@@ -33,4 +33,4 @@ export interface Cli {
   messages(event: object): Message[] | undefined;
 }
 
-export type Additions = Partial<Pick<Launch, 'env' | 'files'>>;
+export type Additions = Partial<Pick<Launch, 'env' | 'files' | 'links'>>;

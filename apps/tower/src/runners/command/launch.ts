@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { CommandRunner } from '@layover/config';
 import { LayoverError } from '../../errors.ts';
+import { codexServers } from '../clis/codex/servers.ts';
 import { mcpServersJson, serversFor } from '../mcp.ts';
 import type { Launch, LaunchRequest } from '../types.ts';
 
@@ -12,6 +13,10 @@ const awaitsValue = (argument: string | undefined): boolean => /^--?[^-=][^=]*$/
 function mcpWiring({ mcp }: CommandRunner, request: LaunchRequest): Pick<Launch, 'args' | 'env' | 'files'> {
   if (!mcp) return { args: [], env: {}, files: {} };
   const servers = serversFor(request);
+  if (mcp.format === 'codex_toml') {
+    const { settings, env } = codexServers(servers, request.env);
+    return { args: settings.flatMap((setting) => [mcp.flag, mcp.prefix + setting]), env, files: {} };
+  }
   const files = { 'mcp.json': JSON.stringify({ mcpServers: mcpServersJson(servers) }) };
   return { args: [mcp.flag, mcp.prefix + join(request.runDir, 'mcp.json')], env: {}, files };
 }

@@ -1,0 +1,42 @@
+import { toUsd } from '@layover/config';
+import { mcpServersJson, serversFor } from '../../mcp.ts';
+import { hasOption, option } from '../shared.ts';
+import type { Cli } from '../types.ts';
+import { messages } from './messages.ts';
+import { meter } from './meter.ts';
+import { monitor } from './monitor.ts';
+
+// Neither list has the tool that starts subagents, whose output is only counted when they end.
+const permissions = {
+  'read-only': { mode: 'dontAsk', tools: 'Read,Glob,Grep', allowed: [] },
+  'read-write': { mode: 'acceptEdits', tools: 'Read,Glob,Grep,Edit,Write,Bash', allowed: ['Bash'] },
+};
+
+export const claude: Cli = {
+  title: 'Claude Code',
+  launch(request, extra) {
+    const { agent, budget } = request;
+    const servers = serversFor(request);
+    const { mode, tools, allowed } = permissions[agent.access];
+    const capped = budget !== undefined && !hasOption(extra, '--max-budget-usd');
+    return {
+      args: [
+        ...['-p', '--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
+        ...['--mcp-config', JSON.stringify({ mcpServers: mcpServersJson(servers, { alwaysLoad: true }) })],
+        ...['--permission-mode', mode, '--tools', tools],
+        ...['--allowedTools', [...servers.map(({ name }) => `mcp__${name}`), ...allowed].join(',')],
+        ...['--strict-mcp-config', '--no-session-persistence'],
+        ...option('--model', agent.model),
+        ...option('--effort', agent.effort),
+        ...(capped ? ['--max-budget-usd', toUsd(Math.max(budget, 1)).toFixed(6)] : []),
+        ...extra,
+      ],
+    };
+  },
+  prepare: () => ({ env: { CLAUDE_CODE_DISABLE_FILE_MENTIONS: '1' } }),
+  // After SIGTERM it prints no cost.
+  stop: { signal: 'SIGINT', group: false },
+  meter,
+  monitor,
+  messages,
+};

@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { serversFor } from '../../mcp.ts';
+import { hasOption, homeOf, option } from '../shared.ts';
+import { usageSourceFile } from '../tail.ts';
+import type { Cli } from '../types.ts';
+import { messages } from './messages.ts';
+import { meter } from './meter.ts';
+import { monitor } from './monitor.ts';
+import { codexServers, toSettings } from './servers.ts';
+
+const sandboxes = { 'read-only': 'read-only', 'read-write': 'workspace-write' };
+
+export const codex: Cli = {
+  title: 'Codex',
+  launch(request, extra) {
+    const { agent } = request;
+    const servers = codexServers(serversFor(request), request.env);
+    const settings = toSettings({
+      approval_policy: 'never',
+      // Its totals leave out what subagents spend.
+      'agents.enabled': false,
+      // A snapshot would put the environment, secrets included, in a file.
+      'features.shell_snapshot': false,
+      'features.unbounded_connection_retries': false,
+      'shell_environment_policy.exclude': ['LAYOVER_TOKEN', ...Object.keys(servers.env)],
+      ...(agent.effort ? { model_reasoning_effort: agent.effort } : {}),
+    });
+    const ownSandbox = hasOption(
+      extra,
+      '-s',
+      '--sandbox',
+      '--dangerously-bypass-approvals-and-sandbox',
+      '--yolo',
+    );
+    return {
+      // There is no --ephemeral, because only the session file has usage before the end.
+      args: [
+        ...['exec', '--json', '--skip-git-repo-check'],
+        ...(ownSandbox ? [] : ['-s', sandboxes[agent.access]]),
+        ...option('-m', agent.model),
+        ...[...settings, ...servers.settings].flatMap((setting) => ['-c', setting]),
+        ...extra,
+        '-',
+      ],
+      env: servers.env,
+    };
+  },
+  prepare: ({ env }) => ({
+    files: { [usageSourceFile]: join(env.CODEX_HOME ?? join(homeOf(env), '.codex'), 'sessions') },
+  }),
+  stop: { signal: 'SIGTERM', group: true },
+  meter,
+  monitor,
+  messages,
+};

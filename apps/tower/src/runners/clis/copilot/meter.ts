@@ -1,0 +1,79 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { at, countAt, entriesAt, parseObject, textAt } from '../../json.ts';
+import { addTokens, fuller, type TokensByModel, tokensAt, withoutCached } from '../../tokens.ts';
+import type { ReaderContext } from '../../types.ts';
+import { tail, usageSourceIn } from '../tail.ts';
+import type { Meter } from '../types.ts';
+
+export const totalsFile = 'usage.json';
+export const spansFile = 'spans.jsonl';
+
+const fields = {
+  input: 'inputTokens',
+  output: 'outputTokens',
+  cacheRead: 'cacheReadTokens',
+  cacheWrite: 'cacheWriteTokens',
+};
+const spanFields = {
+  input: 'gen_ai/usage/input_tokens',
+  output: 'gen_ai/usage/output_tokens',
+  cacheRead: 'gen_ai/usage/cache_read/input_tokens',
+  cacheWrite: 'gen_ai/usage/cache_creation/input_tokens',
+};
+
+/** Stdout has no tokens. Each call is in the session's events, and the totals file is written at the exit. */
+export function meter({ runDir }: ReaderContext): Meter {
+  const calls: TokensByModel = new Map();
+  const totals: TokensByModel = new Map();
+  let nanoCreditsOfCalls = 0;
+  let nanoCreditsInTotal = 0;
+  let readSession: (() => Promise<void>) | undefined;
+
+  function readRecord(record: object): void {
+    if (at(record, 'type') !== 'session.usage_record') return;
+    const usage = at(record, 'data.usage');
+    addTokens(calls, textAt(usage, 'model'), withoutCached(tokensAt(usage, fields)));
+    nanoCreditsOfCalls += countAt(usage, 'copilotUsage.totalNanoAiu');
+  }
+
+  const readSpans = tail(join(runDir, spansFile), '"chat"', (span) => {
+    // The names of attributes have dots of their own.
+    const named = entriesAt(span, 'attributes').map(([name, value]) => [name.replaceAll('.', '/'), value]);
+    const attributes = Object.fromEntries(named);
+    if (at(attributes, 'gen_ai/operation/name') !== 'chat') return;
+    const model = textAt(attributes, 'gen_ai/response/model') || textAt(attributes, 'gen_ai/request/model');
+    addTokens(calls, model, withoutCached(tokensAt(attributes, spanFields)));
+    nanoCreditsOfCalls += countAt(attributes, 'github/copilot/nano_aiu');
+  });
+
+  async function readTotals(): Promise<void> {
+    const file = parseObject(await readFile(join(runDir, totalsFile), 'utf8').catch(() => ''));
+    if (!file) return;
+    totals.clear();
+    for (const [model, metrics] of entriesAt(file, 'modelMetrics')) {
+      addTokens(totals, model, withoutCached(tokensAt(at(metrics, 'usage'), fields)));
+    }
+    nanoCreditsInTotal = Math.max(nanoCreditsInTotal, countAt(file, 'totalNanoAiu'));
+  }
+
+  return {
+    read(event) {
+      if (at(event, 'type') !== 'session.usage_checkpoint') return;
+      nanoCreditsInTotal = Math.max(nanoCreditsInTotal, countAt(event, 'data.totalNanoAiu'));
+    },
+    async poll() {
+      if (!readSession) {
+        const file = await usageSourceIn(runDir);
+        readSession = file ? tail(file, '"session.usage_record"', readRecord) : readSpans;
+      }
+      await readSession();
+      await readTotals();
+    },
+    usage() {
+      // With a custom provider there are no credits, and the tokens are priced.
+      const credits = Math.max(nanoCreditsOfCalls, nanoCreditsInTotal) / 1e9 || undefined;
+      return { tokensByModel: new Map(fuller(totals, calls)), credits };
+    },
+  };
+}
