@@ -7,6 +7,7 @@ const noise = new Set([
   'assistant.turn_start',
   'assistant.turn_end',
   'agent.interrupted',
+  'subagent.configured',
   'result',
 ]);
 
@@ -30,6 +31,9 @@ export function messages(event: object): Message[] | undefined {
     case 'session.info':
     case 'session.warning':
       return say('notice', textAt(data, 'message'));
+    case 'subagent.started':
+    case 'subagent.completed':
+      return say('notice', `Subagent ${textAt(data, 'agentDisplayName')} ${type.slice('subagent.'.length)}.`);
     case 'abort':
       return say('notice', 'Interrupted.');
     default:

@@ -19,7 +19,7 @@ const spanFields = {
   input: 'gen_ai/usage/input_tokens',
   output: 'gen_ai/usage/output_tokens',
   cacheRead: 'gen_ai/usage/cache_read/input_tokens',
-  cacheWrite: 'gen_ai/usage/cache_creation/input_tokens',
+  cacheWrite: 'gen_ai/usage/cache_write/input_tokens',
 };
 
 /** Stdout has no tokens. Each call is in the session's events, and the totals file is written at the exit. */

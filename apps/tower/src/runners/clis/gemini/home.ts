@@ -23,7 +23,11 @@ const linked = [
   '.gemini/skills',
 ];
 
-const writingTools = ['write_file', 'replace', 'run_shell_command'];
+// In plan mode it has no MCP tools, and leaving that mode approves everything.
+const excludedTools = {
+  'read-only': ['enter_plan_mode', 'write_file', 'replace', 'run_shell_command'],
+  'read-write': ['enter_plan_mode'],
+};
 
 function userSettings(home: string): unknown {
   const path = join(home, '.gemini', 'settings.json');
@@ -59,7 +63,7 @@ export function homeFor(request: LaunchRequest): Additions {
     model: at(own, 'model'),
     context: at(own, 'context'),
     tools: {
-      exclude: [...listAt(own, 'tools.exclude'), ...(agent.access === 'read-only' ? writingTools : [])],
+      exclude: [...listAt(own, 'tools.exclude'), ...excludedTools[agent.access]],
     },
     mcpServers: mcpServersJson(serversFor(request), { trust: true }),
   };
