@@ -1,7 +1,7 @@
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../errors.ts';
-import { NEWLINE, Tail, toCharacterStart } from './capture-tail.ts';
+import { NEWLINE, Tail } from './capture-tail.ts';
 
 const MAX_QUEUED_BYTES = 512 * 1024;
 
@@ -37,8 +37,7 @@ export class TranscriptFile {
   write(text: string): void {
     let head = Buffer.from(text);
     if (this.#tail || head.length > this.#room) {
-      const fits = this.#tail ? 0 : toCharacterStart(head, this.#room, -1);
-      const cut = head.subarray(0, fits).lastIndexOf(NEWLINE) + 1 || fits;
+      const cut = this.#tail ? 0 : head.subarray(0, this.#room).lastIndexOf(NEWLINE) + 1;
       this.#tail ??= new Tail(this.#options.tailBytes);
       this.#tail.add(head.subarray(cut));
       head = head.subarray(0, cut);

@@ -1,6 +1,6 @@
 /** Text waits this long, and up to this length, for a line to end. */
 const WAIT_MS = 500;
-const MAX_WAITING = 1024 * 1024;
+const MAX_WAITING = 256 * 1024;
 
 interface Source {
   lines: string;

@@ -1,11 +1,19 @@
 /** Cuts text into lines, without their endings. A line over `maxBytes` is skipped, and never held whole. */
 export function splitLines(maxBytes: number, onLine: (line: string) => void) {
-  let partial = '';
+  // One buffer, used again and again: long-lived pieces of text would make the heap grow many times over.
+  let partial = Buffer.alloc(0);
   let bytes = 0;
 
   function hold(text: string) {
+    const start = bytes;
     bytes += Buffer.byteLength(text);
-    partial = bytes > maxBytes ? '' : partial + text;
+    if (bytes > maxBytes) return;
+    if (bytes > partial.length) {
+      const larger = Buffer.allocUnsafeSlow(Math.min(bytes * 4, maxBytes));
+      partial.copy(larger, 0, 0, start);
+      partial = larger;
+    }
+    partial.write(text, start);
   }
 
   function emit(line: string) {
@@ -13,8 +21,7 @@ export function splitLines(maxBytes: number, onLine: (line: string) => void) {
   }
 
   function finish() {
-    if (bytes <= maxBytes) emit(partial);
-    partial = '';
+    if (bytes <= maxBytes) emit(partial.toString('utf8', 0, bytes));
     bytes = 0;
   }
 

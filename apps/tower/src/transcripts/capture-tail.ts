@@ -1,11 +1,6 @@
 export const NEWLINE = 0x0a;
 
-/** Moves `index` in the direction of `step` until it is not inside a UTF-8 character. */
-export function toCharacterStart(bytes: Buffer, index: number, step: 1 | -1): number {
-  let at = index;
-  while (((bytes[at] ?? 0) & 0xc0) === 0x80) at += step;
-  return at;
-}
+const isInsideCharacter = (byte = 0) => (byte & 0xc0) === 0x80;
 
 /** Keeps the last `size` bytes that it is given. */
 export class Tail {
@@ -30,8 +25,11 @@ export class Tail {
     const ring = this.#ring;
     if (this.#total <= ring.length) return { kept: ring.subarray(0, this.#total), lost: 0 };
     const oldest = this.#total % ring.length;
-    const all = Buffer.concat([ring.subarray(oldest), ring.subarray(0, oldest)]);
-    const kept = all.subarray(all.subarray(0, -1).indexOf(NEWLINE) + 1 || toCharacterStart(all, 0, 1));
+    // Three reversals rotate the ring in place.
+    for (const part of [ring.subarray(0, oldest), ring.subarray(oldest), ring]) part.reverse();
+    let start = ring.subarray(0, -1).indexOf(NEWLINE) + 1;
+    while (isInsideCharacter(ring[start])) start++;
+    const kept = ring.subarray(start);
     return { kept, lost: this.#total - kept.length };
   }
 }

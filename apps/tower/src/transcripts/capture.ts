@@ -7,9 +7,10 @@ import { splitLines } from './capture-lines.ts';
 import { createMasker } from './mask.ts';
 
 const MiB = 1024 * 1024;
-export const CAPTURE_LIMITS = { headBytes: 120 * MiB, tailBytes: 8 * MiB, lineBytes: 8 * MiB };
+export const CAPTURE_LIMITS = { headBytes: 120 * MiB, tailBytes: 8 * MiB, lineBytes: 4 * MiB };
 
-const SLICE_BYTES = 32 * 1024;
+/** Small slices keep short what survives a garbage collection, and with that the heap. */
+const SLICE_BYTES = 8 * 1024;
 /** How long one stream may keep the event loop. */
 const TURN_MS = 2;
 
