@@ -53,12 +53,14 @@ async function lookUpRate(model: string): Promise<Rate | undefined> {
 /** `anthropic/claude-sonnet-4-5[1m]` is `claude-sonnet-4-5`. */
 const bareName = (model: string): string => model.slice(model.lastIndexOf('/') + 1).replace(/\[1m\]$/i, '');
 
-async function rateFor(model: string, { rates }: Definition): Promise<Rate | undefined> {
-  const own = rates.get(model) ?? rates.get(bareName(model)) ?? rates.get(model.replace(/-\d{8}$/, ''));
-  if (own || model === '') return own;
-  if (!listedRates.has(model)) listedRates.set(model, await lookUpRate(model));
+async function listedRate(model: string): Promise<Rate | undefined> {
+  if (model !== '' && !listedRates.has(model)) listedRates.set(model, await lookUpRate(model));
   return listedRates.get(model);
 }
+
+/** A service may add a date to the name that the user knows. */
+const ownRate = (model: string, { rates }: Definition): Rate | undefined =>
+  rates.get(model) ?? rates.get(bareName(model)) ?? rates.get(model.replace(/-\d{4}-?\d\d-?\d\d$/, ''));
 
 /** Dollars per million tokens are micros per token. */
 const costAt = (rate: Rate, tokens: Tokens): number =>
@@ -69,11 +71,15 @@ const costAt = (rate: Rate, tokens: Tokens): number =>
 
 /** `known` is the cost of the models that have a price, and `fallback` that of the others. */
 async function estimate(usage: Usage, { definition, agent }: Pricing) {
+  const asked = agent.model ?? '';
   let known = 0;
   let fallback = 0;
   for (const [model, tokens] of usage.tokensByModel) {
     if (sizeOf(tokens) === 0) continue;
-    const rate = await rateFor(model || (agent.model ?? ''), definition);
+    const name = model || asked;
+    // A run's only model is the one that was asked for, whatever an alias or a gateway made of its name.
+    const alias = usage.tokensByModel.size === 1 ? asked : name;
+    const rate = ownRate(name, definition) ?? ownRate(alias, definition) ?? (await listedRate(name));
     if (rate) known += costAt(rate, tokens);
     else fallback += costAt(fallbackRate, tokens);
   }

@@ -26,7 +26,8 @@ const unitMs: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000,
 export function resetTimeIn(message: string, now = Date.now()): number | undefined {
   const [, word, rest = ''] = /(?:try again|retry|resets?) (in|after|at)? ?(.{1,60})/i.exec(message) ?? [];
   if (/^(in|after)$/i.test(word ?? '')) {
-    const spans = [...rest.matchAll(/(\d+(?:\.\d+)?) ?(ms|[dhms])/gi)];
+    const [sentence = ''] = rest.split('. ');
+    const spans = [...sentence.matchAll(/(\d+(?:\.\d+)?) ?(ms|[dhms])/gi)];
     const ms = spans.reduce(
       (sum, [, n, unit = '']) => sum + Number(n) * (unitMs[unit.toLowerCase()] ?? 0),
       0,

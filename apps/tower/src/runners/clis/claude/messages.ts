@@ -60,6 +60,8 @@ export function messages(event: object): Message[] | undefined {
       const subtype = textAt(event, 'subtype');
       return subtype === 'success' ? [] : say('error', textAt(event, 'errors.0') || subtype);
     }
+    case 'conversation_reset':
+      return say('notice', 'The conversation was cleared.');
     case 'stream_event':
     case 'rate_limit_event':
     case 'tool_progress':

@@ -3,6 +3,8 @@ import { deniedTools, excerpt, interrupted, judgeModelError, serverUnusable } fr
 import type { Verdict } from '../../types.ts';
 import type { Monitor } from '../types.ts';
 
+const ownTools = 'mcp__layover__';
+
 function judgeResult(result: object, resetAt: number | undefined): Verdict | undefined {
   const subtype = textAt(result, 'subtype');
   if (subtype === 'error_max_budget_usd') {
@@ -38,6 +40,9 @@ export function monitor(): Monitor {
       const server = listAt(event, 'mcp_servers').find((entry) => at(entry, 'name') === 'layover');
       const status = textAt(server, 'status');
       if (status === 'failed' || status === 'needs-auth') noTools = serverUnusable(status);
+      const tools = listAt(event, 'tools');
+      const offered = tools.some((tool) => typeof tool === 'string' && tool.startsWith(ownTools));
+      if (status === 'connected' && tools.length > 0 && !offered) noTools = deniedTools(`${ownTools}*`);
     } else if (subtype === 'api_retry') {
       // It retries for minutes, so a run can be ended in the middle of an outage.
       const status = numberAt(event, 'error_status') ?? 503;
@@ -62,7 +67,7 @@ export function monitor(): Monitor {
         failure = judgeResult(event, resetAt);
         const denied = listAt(event, 'permission_denials')
           .map((denial) => textAt(denial, 'tool_name'))
-          .find((tool) => tool.startsWith('mcp__layover__'));
+          .find((tool) => tool.startsWith(ownTools));
         if (denied) noTools = deniedTools(denied);
       }
     },

@@ -7,18 +7,18 @@ const noLoginCode = 41;
 
 /** It exits with the HTTP status, of which only the low byte survives. */
 function statusOf(code: number | null): number | undefined {
-  if (code === noLoginCode) return 401;
   return code !== null && code >= 144 ? code + 256 : undefined;
 }
 
 export function monitor(): Monitor {
   let error: string | undefined;
   let denied: Verdict | undefined;
+  let sawEvent = false;
   let finished = false;
   return {
     read(event) {
-      const type = textAt(event, 'type');
-      if (type === 'result') {
+      sawEvent = true;
+      if (at(event, 'type') === 'result') {
         finished = true;
         if (at(event, 'status') !== 'success') error = textAt(event, 'error.message').slice(0, 2000);
       }
@@ -29,8 +29,11 @@ export function monitor(): Monitor {
     },
     finished: () => finished,
     trouble({ code }, stderr) {
-      if (error === undefined && code !== noLoginCode) return denied;
-      return judgeModelError({ message: error ?? stderr.split('\n').at(-1) ?? '', status: statusOf(code) });
+      // Its own message would send the user to the settings file of this one run.
+      if (code === noLoginCode || (!sawEvent && /set an Auth method|GEMINI_API_KEY/.test(stderr))) {
+        return judgeModelError({ message: 'Gemini CLI has no login or key that it can use.', status: 401 });
+      }
+      return error === undefined ? denied : judgeModelError({ message: error, status: statusOf(code) });
     },
   };
 }
