@@ -1,5 +1,5 @@
 import type { Definition, Source } from './definition.ts';
-import { DefinitionError, type Finding, type Problem } from './findings.ts';
+import { DefinitionError, type Finding, note, type Problem } from './findings.ts';
 import { textOf } from './includes.ts';
 import { limits } from './limits.ts';
 import { type Draft, draftDefinition } from './parse.ts';
@@ -16,6 +16,12 @@ export interface Checked {
 }
 
 const severities = ['error', 'warning', 'note'];
+
+const moreErrors = note(
+  [],
+  `Only the first ${limits.findings} errors are shown.`,
+  'Fix them and validate again.',
+);
 
 function assertStorable({ main, files }: Source): void {
   let total = 0;
@@ -60,7 +66,7 @@ function collect(draft: Draft, refused: Map<string, Refusal>, applied: Rule[]): 
       const id = JSON.stringify([problem.at, problem.cause]);
       if (isEcho(problem) || problems.has(id)) continue;
       if (counts[problem.severity]++ < limits.findings) problems.set(id, problem);
-      else if (problem.severity === 'error') return [...problems.values()];
+      else if (problem.severity === 'error') return [...problems.values(), moreErrors];
     }
   }
   return [...problems.values()];

@@ -9,8 +9,10 @@ import { type Draft, draftDefinition } from './parse.ts';
 /** Why a file on disk was left out of a source. The cause continues a sentence that begins with its name. */
 export type Refusal = Pick<Finding, 'cause' | 'fix'>;
 
+export const missing: Refusal = { cause: 'does not exist.', fix: 'Create it, or correct the path.' };
+
 const refusals = new Map<string | undefined, Refusal>([
-  ['ENOENT', { cause: 'does not exist.', fix: 'Create it, or correct the path.' }],
+  ['ENOENT', missing],
   ['EACCES', { cause: 'may not be read.', fix: 'Change its permissions.' }],
   ['ERR_ENCODING_INVALID_ENCODED_DATA', { cause: 'is not UTF-8 text.', fix: 'Save it as UTF-8.' }],
 ]);
@@ -26,7 +28,7 @@ function readText(path: string, promptDir?: string): string | Refusal {
     const stats = statSync(path);
     if (!stats.isFile()) return { cause: 'is not a file.', fix: 'Give the path of a file.' };
     if (stats.size > limits.fileBytes) return { cause: 'is over the limit of 1 MiB.', fix: 'Shorten it.' };
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)).replace(/\r+\n|\r/g, '\n');
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)).replace(/\r\n?/g, '\n');
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException;
     return refusals.get(code) ?? { cause: `cannot be read (${code}).`, fix: 'Check the path.' };
@@ -69,7 +71,7 @@ export function readMain(path: string): Source {
   const main = basename(resolve(path));
   const text = readText(path);
   if (typeof text === 'string') return { dir: dirname(resolve(path)), main, files: { [main]: text } };
-  const isMissing = text === refusals.get('ENOENT');
+  const isMissing = text === missing;
   const fix = isMissing ? 'Run `layover init` to write one, or name another with --config.' : text.fix;
   throw new DefinitionError(main, 1, `${resolve(path)} ${text.cause}`, fix);
 }

@@ -69,6 +69,11 @@ export function lineFinder(text: string): (path: KeyPath) => number {
   }
   function visitValue(node: AST.TOMLContentNode, path: KeyPath): void {
     if (node.type === 'TOMLInlineTable') for (const pair of node.body) visitPair(pair, path);
+    if (node.type === 'TOMLValue' && node.kind === 'string' && node.multiline) {
+      // The lines of a long text are found as its items. TOML drops a line break after the opening quotes.
+      const first = node.loc.start.line + (text[node.range[0] + 3] === '\n' ? 1 : 0);
+      for (let line = first; line <= node.loc.end.line; line++) mark([...path, line - first], line);
+    }
     if (node.type !== 'TOMLArray') return;
     node.elements.forEach((element, index) => {
       mark([...path, index], element.loc.start.line);

@@ -1,5 +1,6 @@
 import { type Finding, hashSource, loadFactory } from '@layover/config';
 import type { GlobalOptions } from '../action.ts';
+import { compareWithLastSeen } from '../last-seen.ts';
 import { locate } from '../load-definition.ts';
 import { oneLine, paint, plain, plural, print, printJson } from '../output.ts';
 
@@ -10,12 +11,15 @@ function printFinding({ file, line, severity, cause, fix }: Finding): void {
   print(`  ${plain(fix)}`);
 }
 
-export function run(options: GlobalOptions & { strict?: boolean }): number {
+export async function run(options: GlobalOptions & { strict?: boolean }): Promise<number> {
   const { definition, findings: found } = loadFactory(options.config);
-  const findings = locate(options.config, found);
+  // A change is reported once only, so it does not fail --strict: the same files always get the same verdict.
+  const ok =
+    definition !== undefined && !(options.strict && found.some(({ severity }) => severity === 'warning'));
+  const changes = definition ? await compareWithLastSeen(options, definition.source) : [];
+  const findings = locate(options.config, [...found, ...changes]);
   const count = (severity: Finding['severity']) =>
     findings.filter((each) => each.severity === severity).length;
-  const ok = definition !== undefined && !(options.strict && count('warning') > 0);
   const hash = definition && hashSource(definition.source);
   if (options.json) {
     printJson({ ok, name: definition?.name, hash, findings });

@@ -1,13 +1,29 @@
-import type { Command } from 'commander';
+import { cliNames } from '@layover/config/definition';
+import { type Command, Option } from 'commander';
 import { collectFlag, lazy } from '../action.ts';
 
 export function declareDefinitionCommands(program: Command): void {
   program.commandsGroup("Work on the factory's file, with no Tower:");
   program
+    .command('init')
+    .description('write a starter factory')
+    .addOption(
+      new Option('--runner <cli>', 'the agent CLI (default: the first found on PATH)').choices(cliNames),
+    )
+    .action(lazy(() => import('../commands/init.ts')));
+  program
     .command('validate')
     .description('check the file and its prompts')
     .option('--strict', 'fail on warnings too')
     .action(lazy(() => import('../commands/validate.ts')));
+  program
+    .command('explain')
+    .description('show what the factory runs, and the most that it can cost')
+    .action(lazy(() => import('../commands/explain.ts')));
+  program
+    .command('graph')
+    .description('print the route map as Mermaid')
+    .action(lazy(() => import('../commands/graph.ts')));
   program
     .command('prompt')
     .description("print an agent's instructions, with includes expanded")
