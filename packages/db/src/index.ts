@@ -1,4 +1,4 @@
-export { type Db, rows } from './db.ts';
+export { type Db, rows, runText } from './db.ts';
 export { DatabaseOpenError, isUnavailable } from './errors.ts';
 export { jobsAdapter } from './jobs-adapter.ts';
 export { FolderLockedError, lockFolder } from './lock.ts';

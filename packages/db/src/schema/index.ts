@@ -1,0 +1,4 @@
+export * from './factories.ts';
+export * from './itineraries.ts';
+export * from './records.ts';
+export * from './work.ts';
