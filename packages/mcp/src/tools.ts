@@ -3,6 +3,9 @@ import * as z from 'zod';
 /** The most that one text may hold, in bytes of UTF-8: a flight's body, a report, its data. */
 export const maxTextBytes = 1024 * 1024;
 
+/** Room for a report's two texts, even if JSON has to escape every character. */
+export const maxRequestBytes = 16 * maxTextBytes;
+
 const text = (description: string) =>
   z
     .string()
