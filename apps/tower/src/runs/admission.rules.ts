@@ -1,0 +1,98 @@
+import { isFree, settingsFor } from '@layover/config';
+import type { Factory, Task } from '../engine/state.ts';
+import type { Turn } from '../engine/turn.ts';
+import type { World } from '../engine/world.ts';
+import { reservationFor } from '../money/fuel.rules.ts';
+import { Reserve } from '../money/reserve.rules.ts';
+import { makeProbe } from '../recovery/pauses.rules.ts';
+import { noTokens } from '../runners/tokens.ts';
+import { factoryObstacle, laneObstacle, taskObstacle, treeOf } from './obstacles.rules.ts';
+import { moveTask } from './tasks.rules.ts';
+
+/** The one way in which a run comes to be. A Tower claims it through its job, and starts its process. */
+function startRun(turn: Turn, factory: Factory, task: Task): void {
+  const { world } = turn;
+  const itinerary = world.itinerary(task.itineraryId);
+  const { pipeline, versionId } = itinerary;
+  const agent = settingsFor(world.definitionOf(itinerary), pipeline, world.agentOf(itinerary, task.agent));
+  const id = turn.id('run');
+  turn.addRun({
+    id,
+    itineraryId: itinerary.id,
+    ordinal: itinerary.runs.length,
+    task: task.ordinal,
+    factory: factory.name,
+    versionId,
+    pipeline,
+    agent: agent.name,
+    runner: agent.runner.name,
+    model: agent.model ?? null,
+    attempt: task.attempt,
+    hop: task.hop,
+    status: 'starting',
+    detail: 'Waiting for a Tower that has room for it.',
+    stop: null,
+    tree: treeOf(world, itinerary, task),
+    jobId: null,
+    towerId: null,
+    machineId: null,
+    process: null,
+    tokenHash: null,
+    payloadId: null,
+    free: isFree(agent),
+    reservation: reservationFor(world, task),
+    cost: 0,
+    costSource: 'reported',
+    charged: 0,
+    tokens: noTokens,
+    exitCode: null,
+    createdAt: turn.now,
+    startedAt: null,
+    endedAt: null,
+  });
+  turn.setTask(task, { placed: false, notBefore: null });
+  moveTask(turn, task, 'live');
+  makeProbe(turn, factory, agent.runner.name, id);
+}
+
+interface Cursor {
+  lane: readonly Task[];
+  position: number;
+}
+
+const ticketAt = ({ lane, position }: Cursor): string => (lane[position] as Task).ticket;
+
+/** Starts queued work, oldest first. A task that cannot start is passed over, and holds up no other. */
+export function admit(turn: Turn, factory: Factory): void {
+  const { world, now } = turn;
+  const lanes = world.activity(factory.name).queue.all();
+  if (lanes.length === 0 || factoryObstacle(world, factory)) return;
+  const reserve = new Reserve(world, factory, now);
+  let cursors: Cursor[] = lanes.map((lane) => ({ lane, position: 0 }));
+
+  while (cursors.length > 0 && !factoryObstacle(world, factory)) {
+    const cursor = cursors.reduce((a, b) => (ticketAt(a) <= ticketAt(b) ? a : b));
+    const task = cursor.lane[cursor.position] as Task;
+    if (laneObstacle(world, task, now)) cursor.position = cursor.lane.length;
+    else if (taskObstacle(world, task, now)) cursor.position++;
+    else {
+      // A task that starts or is held leaves its lane, which moves the cursor on.
+      const answer = reserve.answerTo(task);
+      if (answer === 'covered') startRun(turn, factory, task);
+      else if (answer === 'refused') moveTask(turn, task, 'held', 'reserve');
+      else cursor.position++;
+    }
+    if (cursor.position >= cursor.lane.length) cursors = cursors.filter((other) => other !== cursor);
+  }
+}
+
+/** Why a queued task has not started, from the same checks that admission makes. */
+export function whyQueued(world: World, task: Task, now: number): string {
+  const factory = world.factory(world.itinerary(task.itineraryId).factory);
+  const obstacle =
+    factoryObstacle(world, factory) ?? laneObstacle(world, task, now) ?? taskObstacle(world, task, now);
+  if (obstacle) return obstacle;
+  return new Reserve(world, factory, now).answerTo(task) === 'reserved_by_others'
+    ? 'Waiting for other runs to settle: they have reserved what is left of the Reserve.'
+    : 'Waiting for a Tower that starts runs. Start one with `layover serve`.';
+}
