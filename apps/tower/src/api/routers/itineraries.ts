@@ -1,0 +1,110 @@
+import { toMicros } from '@layover/config';
+import { flights, itineraries, itineraryStates } from '@layover/db/schema';
+import { and, desc, eq, ilike, lt, or } from 'drizzle-orm';
+import * as z from 'zod';
+import { chooseFactory } from '../../factories/choose.ts';
+import { cancel, extendRails } from '../../itineraries/act.ts';
+import { itineraryIdOf, notFound } from '../../itineraries/find.ts';
+import { loadTexts } from '../../itineraries/texts.ts';
+import { triggerWork } from '../../itineraries/trigger.ts';
+import { showItinerary, summaryView } from '../../itineraries/view.ts';
+import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
+import { commits, explained } from '../live.ts';
+import { admin, operator, router, viewer } from '../trpc.ts';
+
+const grant = z.int().min(1).max(1_000_000).optional();
+
+export const itinerariesRouter = router({
+  trigger: operator
+    .input(
+      inFactory.extend({
+        name: label,
+        body: longText,
+        flags: z.record(label, z.boolean()).optional(),
+        key: label.optional(),
+        topic: label.optional(),
+        ref: label.optional(),
+      }),
+    )
+    .mutation(({ ctx, input }) =>
+      triggerWork(ctx.tower, { ...input, origin: 'trigger', by: ctx.actor.name }),
+    ),
+
+  /** Newest first. `search` looks in titles, and finds an id. */
+  list: viewer
+    .input(
+      inFactory
+        .extend(paging.shape)
+        .extend({
+          state: z.enum(itineraryStates).optional(),
+          pipeline: label.optional(),
+          rootId: label.optional(),
+          search: label.optional(),
+        })
+        .prefault({}),
+    )
+    .query(async ({ ctx: { tower }, input: { factory, state, pipeline, rootId, search, cursor, limit } }) => {
+      const { name } = await tower.engine.read((world) => chooseFactory(world, factory));
+      const pattern = `%${search?.replace(/[\\%_]/g, '\\$&')}%`;
+      const rows = await tower.db
+        .select()
+        .from(itineraries)
+        .where(
+          and(
+            eq(itineraries.factory, name),
+            state && eq(itineraries.state, state),
+            pipeline ? eq(itineraries.pipeline, pipeline) : undefined,
+            rootId ? eq(itineraries.rootId, rootId) : undefined,
+            search ? or(eq(itineraries.id, search), ilike(itineraries.title, pattern)) : undefined,
+            cursor ? lt(itineraries.id, cursor) : undefined,
+          ),
+        )
+        .orderBy(desc(itineraries.id))
+        .limit(limit + 1);
+      return pageOf(rows, limit, summaryView);
+    }),
+
+  show: viewer.input(byId).query(({ ctx, input }) => showItinerary(ctx.tower, input.id)),
+
+  /** The whole itinerary, now and after each change, so that a dropped connection loses nothing. */
+  watch: viewer.input(byId).subscription(({ ctx: { tower }, input, signal }) =>
+    explained(
+      tower,
+      (async function* () {
+        const id = await itineraryIdOf(tower.db, input.id);
+        for await (const _ of commits(tower, signal, (commit) => commit.itineraries.includes(id))) {
+          yield await showItinerary(tower, id);
+        }
+      })(),
+    ),
+  ),
+
+  /** A flight's whole body, and what was sent if a person has edited it. */
+  flightBody: viewer.input(byId).query(async ({ ctx: { tower }, input }) => {
+    const [flight] = await tower.db
+      .select({ rootId: itineraries.rootId, bodyId: flights.bodyId, sentBodyId: flights.sentBodyId })
+      .from(flights)
+      .innerJoin(itineraries, eq(itineraries.id, flights.itineraryId))
+      .where(eq(flights.id, input.id));
+    if (!flight) throw notFound('flight', input.id);
+    const { rootId, bodyId, sentBodyId } = flight;
+    const textOf = await loadTexts(tower.db, rootId, [bodyId, sentBodyId]);
+    return { body: textOf(bodyId), original: bodyId === sentBodyId ? null : textOf(sentBodyId) };
+  }),
+
+  /** Takes the id of an itinerary, a run, a flight or a Layover. */
+  cancel: operator.input(byId).mutation(({ ctx, input }) => cancel(ctx.tower, ctx.actor, input.id)),
+
+  extend: admin
+    .input(
+      byId.extend({
+        hops: grant,
+        runs: grant,
+        spawns: grant,
+        fuelUsd: z.number().positive().max(1_000_000).optional(),
+      }),
+    )
+    .mutation(({ ctx, input: { id, fuelUsd, ...counts } }) =>
+      extendRails(ctx.tower, ctx.actor, id, { ...counts, fuel: fuelUsd && toMicros(fuelUsd) }),
+    ),
+});

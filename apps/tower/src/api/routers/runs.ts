@@ -1,0 +1,76 @@
+import { itineraries, runs } from '@layover/db/schema';
+import { tracked } from '@trpc/server';
+import { and, desc, eq, lt } from 'drizzle-orm';
+import * as z from 'zod';
+import { chooseFactory } from '../../factories/choose.ts';
+import { retryRun, steerRun } from '../../itineraries/act.ts';
+import { loadReports, loadTexts } from '../../itineraries/texts.ts';
+import { reportView } from '../../itineraries/view.ts';
+import { getRun } from '../../runs/get.ts';
+import { runView } from '../../runs/view.ts';
+import { followTranscript, transcriptViewer } from '../../transcripts/view.ts';
+import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
+import { explained } from '../live.ts';
+import { operator, router, viewer } from '../trpc.ts';
+
+const fromOffset = byId.extend({ offset: z.int().min(0).default(0) });
+
+export const runsRouter = router({
+  /** One agent's runs, newest first. */
+  list: viewer
+    .input(inFactory.extend(paging.shape).extend({ agent: label }))
+    .query(async ({ ctx: { tower }, input: { factory, agent, cursor, limit } }) => {
+      const { name } = await tower.engine.read((world) => chooseFactory(world, factory));
+      const rows = await tower.db
+        .select()
+        .from(runs)
+        .where(and(eq(runs.factory, name), eq(runs.agent, agent), cursor ? lt(runs.id, cursor) : undefined))
+        .orderBy(desc(runs.id))
+        .limit(limit + 1);
+      return pageOf(rows, limit, runView);
+    }),
+
+  show: viewer.input(byId).query(async ({ ctx: { tower }, input }) => {
+    const run = await getRun(tower.db, input.id);
+    const reports = await loadReports(tower.db, run.itineraryId);
+    return { ...runView(run), reports: reports.filter(({ runId }) => runId === run.id).map(reportView) };
+  }),
+
+  /** What the run was given. Null if its process never started, or has only just. */
+  payload: viewer.input(byId).query(async ({ ctx: { tower }, input }) => {
+    const { payloadId, itineraryId } = await getRun(tower.db, input.id);
+    const [owner] = await tower.db
+      .select({ rootId: itineraries.rootId })
+      .from(itineraries)
+      .where(eq(itineraries.id, itineraryId));
+    return {
+      payload: owner && payloadId ? (await loadTexts(tower.db, owner.rootId, [payloadId]))(payloadId) : null,
+    };
+  }),
+
+  transcript: viewer
+    .input(fromOffset)
+    .query(async ({ ctx, input }) => (await transcriptViewer(ctx.tower, input.id))(input.offset)),
+
+  follow: viewer
+    .input(
+      fromOffset.extend({
+        lastEventId: z
+          .string()
+          .regex(/^\d{1,15}$/)
+          .nullish(),
+      }),
+    )
+    .subscription(async function* ({ ctx: { tower }, input: { id, offset, lastEventId }, signal }) {
+      const pages = followTranscript(tower, id, Number(lastEventId ?? offset), signal);
+      for await (const page of explained(tower, pages)) yield tracked(String(page.next), page);
+    }),
+
+  steer: operator
+    .input(byId.extend({ text: longText }))
+    .mutation(({ ctx, input }) => steerRun(ctx.tower, ctx.actor, input.id, input.text)),
+
+  retry: operator
+    .input(byId.extend({ latest: z.boolean().optional() }))
+    .mutation(({ ctx, input: { id, latest } }) => retryRun(ctx.tower, ctx.actor, id, { latest })),
+});

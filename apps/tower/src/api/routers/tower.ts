@@ -1,0 +1,66 @@
+import { towers } from '@layover/db/schema';
+import { getTableColumns, sql } from 'drizzle-orm';
+import * as z from 'zod';
+import manifest from '../../../package.json' with { type: 'json' };
+import { audit } from '../../accounts/actor.ts';
+import { engage, release } from '../../factories/ground-stop.ts';
+import { groundStopView } from '../../factories/status.ts';
+import { isRecentlySeen } from '../../recovery/heartbeat.ts';
+import { inFactory, label } from '../inputs.ts';
+import { commits } from '../live.ts';
+import { admin, operator, router, viewer } from '../trpc.ts';
+import { iso } from '../values.ts';
+
+export const towerRouter = router({
+  /** The Tower that answers. */
+  info: viewer.query(async ({ ctx: { tower } }) => ({
+    id: tower.id,
+    version: manifest.version,
+    url: tower.url,
+    database: tower.databaseKind,
+    takesRuns: tower.supervisor.admits,
+    liveRuns: tower.supervisor.runs.length,
+    groundStop: await tower.engine.read((world) => groundStopView(world.groundStop)),
+  })),
+
+  /** Every Tower on this database. One that is not `alive` went away without being stopped. */
+  list: viewer.query(async ({ ctx: { tower } }) => {
+    const rows = await tower.db
+      .select({ ...getTableColumns(towers), alive: sql<boolean>`${isRecentlySeen}` })
+      .from(towers)
+      .orderBy(towers.id);
+    return { items: rows.map((row) => ({ ...row, startedAt: iso(row.startedAt), seenAt: iso(row.seenAt) })) };
+  }),
+
+  /** Says what has changed. The first event, also after a dropped connection, stands for anything at all. */
+  changes: viewer.subscription(async function* ({ ctx, signal }) {
+    let first = true;
+    for await (const { itineraries, factories } of commits(ctx.tower, signal, () => true)) {
+      yield { everything: first, itineraries: [...itineraries], factories: [...factories] };
+      first = false;
+    }
+  }),
+
+  /** Over every factory, unless one is named. */
+  groundStop: operator
+    .input(inFactory.extend({ reason: label.optional() }).prefault({}))
+    .mutation(({ ctx, input }) => engage(ctx.tower, ctx.actor, input)),
+
+  releaseGroundStop: operator
+    .input(inFactory.prefault({}))
+    .mutation(({ ctx, input }) => release(ctx.tower, ctx.actor, input)),
+
+  /** Begins to drain this Tower, or with `now` to cut its runs off. It answers before that is done. */
+  stop: admin
+    .input(z.object({ now: z.boolean().optional() }).prefault({}))
+    .mutation(async ({ ctx: { tower, actor }, input }) => {
+      // A Tower must stop when told to, even if its database is down.
+      const recorded = tower.engine.decide((turn) =>
+        audit(turn, actor, 'tower.stop', { subject: tower.id, detail: input }),
+      );
+      recorded.catch((err) => tower.log.warn({ err }, 'The stop could not be entered in the audit log'));
+      const liveRuns = tower.supervisor.runs.length;
+      void tower.stop(input);
+      return { liveRuns };
+    }),
+});

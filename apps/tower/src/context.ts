@@ -1,0 +1,25 @@
+import type { Database, Db } from '@layover/db';
+import type { Logger } from 'pino';
+import type { Engine } from './engine/engine.ts';
+import type { Supervisor } from './runs/supervisor.ts';
+
+/** What every part of a running Tower shares. */
+export interface Tower {
+  /** Belongs to the data folder, so that a restarted Tower knows the runs that it left. */
+  id: string;
+  url: string;
+  dataDir: string;
+  databaseKind: Database['kind'];
+  db: Db;
+  engine: Engine;
+  supervisor: Supervisor;
+  log: Logger;
+  /** Where `env_from` values come from. */
+  env: NodeJS.ProcessEnv;
+  /** The time that the rules go by, in epoch milliseconds. */
+  now(): number;
+  /** Aborts once the Tower's runs have ended and it is closing down. */
+  closing: AbortSignal;
+  /** Lets live runs finish, or with `now` cuts them off, and then closes. It resolves when all is closed. */
+  stop(options?: { now?: boolean }): Promise<void>;
+}

@@ -1,0 +1,198 @@
+import { EventEmitter } from 'node:events';
+import { type Db, isUnavailable, runText } from '@layover/db';
+import { LayoverError } from '../errors.ts';
+import { conclude } from './conclude.rules.ts';
+import { type Changed, loadItineraries, refresh } from './load.ts';
+import { save } from './save.ts';
+import type { GroundStop, Itinerary } from './state.ts';
+import { Turn } from './turn.ts';
+import { World } from './world.ts';
+
+export interface Transaction {
+  turn: Turn;
+  tx: Db;
+  /** Brings itineraries that are not open into the World, for this transaction. Unknown ids are left out. */
+  load(ids: string[]): Promise<Itinerary[]>;
+}
+
+export interface EngineOptions {
+  db: Db;
+  now(): number;
+  /** Whether this Tower may start runs just now. */
+  admits(): boolean;
+  /** Runs in every transaction once the rules are done. What it returns is called after the commit. */
+  beforeSave(turn: Turn, tx: Db): Promise<(() => void) | undefined>;
+}
+
+interface Request {
+  /** `read`s share a batch that takes no lock, `decide`s share a transaction, and a `transact` has its own. */
+  kind: 'read' | 'decide' | 'transact';
+  work(transaction: Transaction): unknown;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+export interface Commit extends Changed {
+  world: World;
+  /** The itineraries that this Tower opened or moved to another state. */
+  moved: Itinerary[];
+}
+
+const largestBatch = 200;
+
+/**
+ * Runs the rules against Postgres. Every change locks one row, whose revision says whether this
+ * Tower's World is current; so the World is only ever a checked copy, and a failure throws it away.
+ * Events that arrive while a transaction is under way share the next one, and so its commit.
+ */
+export class Engine extends EventEmitter<{ commit: [Commit] }> {
+  #world = new World();
+  #waiting: Request[] = [];
+  #draining: Promise<void> | undefined;
+
+  constructor(private readonly options: EngineOptions) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  get revision(): number {
+    return this.#world.revision;
+  }
+
+  /** Applies a rule. It resolves once the change, and all that follows from it, is committed. */
+  decide<T>(rule: (turn: Turn) => T): Promise<T> {
+    return this.#enqueue('decide', ({ turn }) => rule(turn));
+  }
+
+  /** Like `decide`, for work that also reads or writes tables. If it throws, all of it is rolled back. */
+  transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    return this.#enqueue('transact', work);
+  }
+
+  /** Looks at the World as it is now in the database. `look` must change nothing. */
+  read<T>(look: (world: World, now: number) => T): Promise<T> {
+    return this.#enqueue('read', ({ turn }) => look(turn.world, turn.now));
+  }
+
+  /** Takes up whatever is due, and whatever other Towers have left to do. */
+  tick(): Promise<void> {
+    return this.decide(() => {});
+  }
+
+  async idle(): Promise<void> {
+    await this.#draining;
+  }
+
+  #enqueue<T>(kind: Request['kind'], work: Request['work']): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      this.#waiting.push({ kind, work, resolve: resolve as Request['resolve'], reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  async #drain(): Promise<void> {
+    // Lets events from the same moment join the first batch.
+    await null;
+    while (this.#waiting.length > 0) {
+      const firstAlone = this.#waiting.findIndex(({ kind }) => kind === 'transact');
+      const size = firstAlone === -1 ? largestBatch : Math.min(Math.max(1, firstAlone), largestBatch);
+      await this.#serve(this.#waiting.splice(0, size));
+    }
+    this.#draining = undefined;
+  }
+
+  async #serve(batch: Request[]): Promise<void> {
+    try {
+      const readOnly = batch.every(({ kind }) => kind === 'read');
+      const answers = (readOnly && (await this.#readIfCurrent(batch))) || (await this.#commit(batch));
+      for (const answer of answers) answer();
+    } catch (error) {
+      if (batch.length === 1 || isUnavailable(error)) for (const request of batch) request.reject(error);
+      // Nothing was committed, and one event's fault must not fail the others.
+      else for (const request of batch) await this.#serve([request]);
+    }
+  }
+
+  async #readIfCurrent(batch: Request[]): Promise<(() => void)[] | undefined> {
+    const { db, now } = this.options;
+    const [row] = await runText(db, 'select revision from engine where id = $1', [1]);
+    if (row?.revision !== this.#world.revision) return undefined;
+    return this.#apply(batch, { turn: new Turn(this.#world, now()), tx: db, load: async () => [] });
+  }
+
+  async #apply(batch: Request[], transaction: Transaction): Promise<(() => void)[]> {
+    const answers: (() => void)[] = [];
+    for (const { kind, work, resolve, reject } of batch) {
+      const before = transaction.turn.changes;
+      try {
+        const value = await work(transaction);
+        answers.push(() => resolve(value));
+      } catch (error) {
+        const refusedCleanly = error instanceof LayoverError && transaction.turn.changes === before;
+        if (kind === 'transact' || !refusedCleanly) throw error;
+        answers.push(() => reject(error));
+      }
+    }
+    return answers;
+  }
+
+  async #lock(tx: Db): Promise<Changed | undefined> {
+    const [row] = await runText(tx, 'select revision, ground_stop from engine where id = $1 for update', [1]);
+    const { revision, ground_stop } = row as { revision: number; ground_stop: GroundStop | null };
+    if (revision === this.#world.revision) return undefined;
+    // A database that was restored has gone back in time.
+    if (revision < this.#world.revision) this.#world = new World();
+    const changed = await refresh(tx, this.#world, this.options.now());
+    Object.assign(this.#world, { revision, groundStop: ground_stop });
+    return changed;
+  }
+
+  async #commit(batch: Request[]): Promise<(() => void)[]> {
+    const { db, now, admits, beforeSave } = this.options;
+    const borrowed: string[] = [];
+    let turn: Turn | undefined;
+    let others: Changed | undefined;
+    try {
+      const { answers, afterCommit } = await db.transaction(async (tx) => {
+        others = await this.#lock(tx);
+        const world = this.#world;
+        turn = new Turn(world, now());
+        const load = async (ids: string[]) => {
+          borrowed.push(
+            ...(await loadItineraries(
+              tx,
+              world,
+              ids.filter((id) => !world.itineraries.has(id)),
+            )),
+          );
+          return ids.flatMap((id) => world.itineraries.get(id) ?? []);
+        };
+        const answers = await this.#apply(batch, { turn, tx, load });
+        conclude(turn, { admits: admits() });
+        const afterCommit = await beforeSave(turn, tx);
+        if (turn.changes > 0) await save(tx, turn);
+        return { answers, afterCommit };
+      });
+      afterCommit?.();
+      this.#announce(others, turn);
+      return answers;
+    } catch (error) {
+      if (turn && turn.changes > 0) this.#world = new World();
+      else if (turn) this.#announce(others);
+      throw error;
+    } finally {
+      for (const id of borrowed) this.#world.release(id);
+      for (const { id } of turn?.itineraries ?? []) this.#world.release(id);
+    }
+  }
+
+  #announce(others: Changed | undefined, turn?: Turn): void {
+    if (!others && !turn?.changes) return;
+    this.emit('commit', {
+      world: this.#world,
+      moved: [...(turn?.moved ?? [])],
+      itineraries: [...(others?.itineraries ?? []), ...Array.from(turn?.itineraries ?? [], ({ id }) => id)],
+      factories: [...(others?.factories ?? []), ...Array.from(turn?.factories ?? [], ({ name }) => name)],
+    });
+  }
+}

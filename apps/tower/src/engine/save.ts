@@ -1,0 +1,113 @@
+import { type Db, runText } from '@layover/db';
+import * as schema from '@layover/db/schema';
+import { and, eq, getTableColumns, getTableName, isNull, sql } from 'drizzle-orm';
+import { toSnakeCase } from 'drizzle-orm/casing';
+import type { PgTable } from 'drizzle-orm/pg-core';
+import type { Turn } from './turn.ts';
+
+export const changeChannel = 'layover_changes';
+
+interface Writer {
+  statement(parameter: string): string;
+  encode(rows: Iterable<object>): string;
+}
+
+/** Writes rows that come as one JSON parameter. Where `key` is taken, it does what `onConflict` says. */
+function writerFor(table: PgTable, key: string[], onConflict: 'replace' | 'add' | 'keep'): Writer {
+  const name = getTableName(table);
+  const columns = Object.entries(getTableColumns(table)).map(([field, column]) => ({
+    field,
+    name: toSnakeCase(field),
+    isTime: column.getSQLType().startsWith('timestamp'),
+  }));
+  const names = columns.map((column) => column.name);
+  const selected = names.map((each) =>
+    onConflict === 'add' && !key.includes(each) ? `sum("${each}")` : `"${each}"`,
+  );
+  const updates = names
+    .filter((each) => !key.includes(each))
+    .map((each) => `"${each}" = ${onConflict === 'add' ? `${name}."${each}" + ` : ''}excluded."${each}"`);
+  const grouping = onConflict === 'add' ? `group by ${key}` : '';
+  const action = onConflict === 'keep' ? 'nothing' : `update set ${updates}`;
+  return {
+    statement: (parameter) =>
+      `new_${name} as (insert into ${name} (${names.map((each) => `"${each}"`)}) select ${selected} from json_populate_recordset(null::${name}, ${parameter}::json) ${grouping} on conflict (${key}) do ${action})`,
+    encode: (rows) =>
+      JSON.stringify(
+        Array.from(rows, (row) => {
+          const encoded: Record<string, unknown> = {};
+          for (const column of columns) {
+            const value = (row as Record<string, unknown>)[column.field];
+            if (value !== null) encoded[column.name] = column.isTime ? new Date(value as number) : value;
+          }
+          return encoded;
+        }),
+      ),
+  };
+}
+
+const writers: [Writer, (turn: Turn) => Iterable<object>][] = [
+  [writerFor(schema.factories, ['name'], 'replace'), (turn) => turn.factories],
+  [writerFor(schema.spend, ['factory', 'at', 'pipeline'], 'replace'), (turn) => turn.spend],
+  [writerFor(schema.itineraries, ['id'], 'replace'), (turn) => turn.itineraries],
+  [writerFor(schema.tasks, ['itinerary_id', 'ordinal'], 'replace'), (turn) => turn.tasks],
+  [writerFor(schema.flights, ['id'], 'replace'), (turn) => turn.flights],
+  [writerFor(schema.runs, ['id'], 'replace'), (turn) => turn.runs],
+  [writerFor(schema.bodies, ['root_id', 'id'], 'keep'), (turn) => turn.records.bodies],
+  [writerFor(schema.reports, ['id'], 'keep'), (turn) => turn.records.reports],
+  [writerFor(schema.audit, ['id'], 'keep'), (turn) => turn.records.audit],
+  [writerFor(schema.scheduleTicks, ['id'], 'keep'), (turn) => turn.records.ticks],
+  [
+    writerFor(schema.dailyCosts, ['factory', 'day', 'pipeline', 'agent', 'model'], 'add'),
+    (turn) => turn.records.costs,
+  ],
+];
+
+async function saveInbox(tx: Db, turn: Turn): Promise<void> {
+  const { inbox } = schema;
+  for (const change of turn.records.inbox) {
+    if ('settle' in change) {
+      await tx
+        .update(inbox)
+        .set({ settledAt: turn.now })
+        .where(and(eq(inbox.key, change.settle), isNull(inbox.settledAt)));
+      continue;
+    }
+    const { count = 1, itineraryId, runId, detail } = change.raise;
+    await tx
+      .insert(inbox)
+      .values({ ...change.raise, id: turn.id('inb'), count, createdAt: turn.now, lastSeenAt: turn.now })
+      .onConflictDoUpdate({
+        target: inbox.key,
+        targetWhere: isNull(inbox.settledAt),
+        set: { count: sql`${inbox.count} + ${count}`, lastSeenAt: turn.now, itineraryId, runId, detail },
+      });
+  }
+}
+
+/** Stores a turn under the next revision, and tells the other Towers. Its rows go in one statement. */
+export async function save(tx: Db, turn: Turn): Promise<void> {
+  const { world } = turn;
+  const revision = ++world.revision;
+  for (const row of [...turn.factories, ...turn.spend, ...turn.itineraries]) Object.assign(row, { revision });
+
+  const values: unknown[] = [revision, world.groundStop];
+  const parts = ['new_engine as (update engine set revision = $1::bigint, ground_stop = $2::jsonb)'];
+  for (const [writer, rowsOf] of writers) {
+    const encoded = writer.encode(rowsOf(turn));
+    if (encoded !== '[]') parts.push(writer.statement(`$${values.push(encoded)}`));
+  }
+  await runText(
+    tx,
+    `with ${parts.join(', ')} select pg_notify('${changeChannel}', $1::bigint::text)`,
+    values,
+  );
+
+  for (const { id, fromRootId, toRootId } of turn.records.bodyCopies) {
+    await tx.execute(sql`
+      insert into bodies (root_id, id, text)
+      select ${toRootId}::text, id, text from bodies where root_id = ${fromRootId} and id = ${id}
+      on conflict do nothing`);
+  }
+  await saveInbox(tx, turn);
+}

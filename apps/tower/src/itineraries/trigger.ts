@@ -1,0 +1,65 @@
+import { itineraries } from '@layover/db/schema';
+import { and, eq, isNull } from 'drizzle-orm';
+import { audit } from '../accounts/actor.ts';
+import type { Tower } from '../context.ts';
+import type { Transaction } from '../engine/engine.ts';
+import type { Flight } from '../engine/state.ts';
+import type { Turn } from '../engine/turn.ts';
+import { chooseFactory } from '../factories/choose.ts';
+import { recallKey, rememberKey } from './keys.ts';
+import { type Trigger, trigger, wayInFor } from './trigger.rules.ts';
+
+export interface Triggered {
+  itineraryId: string;
+  /** `duplicate`: its key had been seen. `woke` and `waiting`: its topic belongs to other work. */
+  outcome: 'started' | 'duplicate' | 'woke' | 'waiting';
+}
+
+type Request = Trigger & { factory?: string };
+
+function take(turn: Turn, request: Request): Flight {
+  const factory = chooseFactory(turn.world, request.factory);
+  const flight = trigger(turn, factory, request);
+  const detail = { name: request.name };
+  audit(turn, { name: request.by }, 'trigger', {
+    factory: factory.name,
+    subject: flight.itineraryId,
+    detail,
+  });
+  return flight;
+}
+
+async function takeWithLookups({ turn, tx, load }: Transaction, request: Request): Promise<Flight | string> {
+  const factory = chooseFactory(turn.world, request.factory);
+  const wayIn = wayInFor(turn.world, factory, request);
+  const key = request.key === undefined ? undefined : { ...wayIn, factory: factory.name, key: request.key };
+  const earlier = key && (await recallKey(tx, key, turn.now));
+  if (earlier) return earlier;
+  if (request.topic !== undefined) {
+    // Work that waits for a person is not open, but the topic is still its own.
+    const holders = await tx
+      .select({ id: itineraries.id })
+      .from(itineraries)
+      .where(
+        and(
+          eq(itineraries.factory, factory.name),
+          eq(itineraries.topic, request.topic),
+          isNull(itineraries.endedAt),
+        ),
+      );
+    await load(holders.map(({ id }) => id));
+  }
+  const flight = take(turn, request);
+  if (key) await rememberKey(tx, key, flight.itineraryId, turn.now);
+  return flight;
+}
+
+export async function triggerWork({ engine }: Tower, request: Request): Promise<Triggered> {
+  const taken =
+    (request.key ?? request.topic) === undefined
+      ? await engine.decide((turn) => take(turn, request))
+      : await engine.transact((transaction) => takeWithLookups(transaction, request));
+  if (typeof taken === 'string') return { itineraryId: taken, outcome: 'duplicate' };
+  if (taken.kind === 'trigger') return { itineraryId: taken.itineraryId, outcome: 'started' };
+  return { itineraryId: taken.childId ?? taken.itineraryId, outcome: taken.childId ? 'woke' : 'waiting' };
+}

@@ -1,0 +1,83 @@
+import { isUnavailable } from '@layover/db';
+import { createToolServer, type Handlers, type ToolResult, tools } from '@layover/mcp';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Tower } from '../context.ts';
+import { throughOutage } from '../engine/retry.ts';
+import type { Run } from '../engine/state.ts';
+import { bearerOf } from '../http/bearer.ts';
+import { explainError } from '../http/explain-error.ts';
+import { newId, sha256 } from '../ids.ts';
+import { incidentCounter } from '../inbox/incidents.ts';
+import { secretsFor } from '../runs/environment.ts';
+import { createMasker } from '../transcripts/mask.ts';
+import { type RunCaller, workTools } from './work-tools.ts';
+
+/** A call waits this long for a database that is restarting. Agent CLIs give a tool a minute or more. */
+const outagePatienceMs = 50_000;
+
+type Session = Omit<RunCaller, 'callId'> & { secrets: string[] };
+
+const implemented = { ...workTools };
+type Served = Pick<typeof tools, keyof typeof implemented>;
+
+const served = Object.fromEntries(Object.entries(tools).filter(([name]) => name in implemented)) as Served;
+const handlers = Object.fromEntries(
+  Object.entries(implemented).map(([name, handle]) => [
+    name,
+    (session: Session, input: never): Promise<ToolResult> => {
+      const caller = { ...session, callId: newId('cal') };
+      return throughOutage<ToolResult>(AbortSignal.timeout(outagePatienceMs), () => handle(caller, input));
+    },
+  ]),
+) as Handlers<Served, Session>;
+
+async function authenticate(tower: Tower, token: string): Promise<Session | undefined> {
+  if (tower.supervisor.grounded) return undefined;
+  const tokenHash = sha256(token);
+  const isOwn = (run: Run) => run.tokenHash === tokenHash;
+  const found = await tower.engine
+    .read((world) => {
+      const run = [...world.liveRuns.values()].find(isOwn);
+      return run && { run, agent: world.agentOf(run, run.agent) };
+    })
+    .catch((error) => {
+      if (!isUnavailable(error)) throw error;
+      // The handshake changes nothing, and each call checks its token again once the database is back.
+      return tower.supervisor.runs.find(({ claim }) => sha256(claim.token) === tokenHash)?.claim;
+    });
+  if (!found) return undefined;
+  tower.supervisor.find(found.run.id)?.noteMcpRequest();
+  return {
+    tower,
+    runId: found.run.id,
+    tokenHash,
+    secrets: [token, ...Object.values(secretsFor(found.agent, tower.env))],
+  };
+}
+
+/** `/mcp`, where a run's token is its whole identity. */
+export function mcpEndpoint(tower: Tower): (request: Request) => Promise<Response> {
+  const respond = createToolServer<Served, Session>({
+    version: manifest.version,
+    tools: served,
+    handlers,
+    clean: ({ secrets }, input) => createMasker(secrets).value(input),
+    explain: ({ runId }, error) => explainError(tower.log.child({ run: runId }), error).message,
+  });
+  const countRefusal = incidentCounter(
+    tower,
+    'mcp-token',
+    'A request to /mcp came with an unknown or dead token.',
+  );
+
+  return async (request) => {
+    const token = bearerOf(request);
+    const session = token === undefined ? undefined : await authenticate(tower, token);
+    if (session) return respond(request, session);
+    countRefusal();
+    return Response.json(
+      { error: 'This token is unknown, or its run has ended.' },
+      { status: 401, headers: { 'www-authenticate': 'Bearer' } },
+    );
+  };
+}

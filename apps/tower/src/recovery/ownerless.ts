@@ -1,0 +1,67 @@
+import { type Definition, settingsFor } from '@layover/config';
+import type { Tower } from '../context.ts';
+import { must, type Run } from '../engine/state.ts';
+import { meteredCostOf } from '../money/ledger.rules.ts';
+import { type Price, priceUsage } from '../money/price.ts';
+import { endRun as endProcesses } from '../processes/index.ts';
+import { readerFor } from '../runners/index.ts';
+import type { Ending } from '../runs/end-run.rules.ts';
+import { runFolder } from '../runs/folder.ts';
+import { settle } from '../runs/settle.ts';
+import { copiedSize, localSize, openTranscript } from '../transcripts/bytes.ts';
+import { copyTranscript } from '../transcripts/copy.ts';
+import { linesOf } from '../transcripts/page.ts';
+
+async function endWhatIsLeft(tower: Tower, run: Run): Promise<string> {
+  if (run.machineId !== tower.supervisor.options.machineId) {
+    return 'Its process was not seen to be gone: it ran on another machine, or before this one restarted.';
+  }
+  const { gone } = await endProcesses({ runId: run.id, identity: run.process ?? undefined });
+  return gone
+    ? 'Its process was seen to be gone.'
+    : 'Its process was not seen to be gone: it could not be ended.';
+}
+
+/** What its transcript shows, or what was metered if that is more. */
+async function costOf(tower: Tower, run: Run, definition: Definition): Promise<Price> {
+  if (run.free) return meteredCostOf(run);
+  const agent = settingsFor(definition, run.pipeline, must(definition.agents.get(run.agent), 'agent'));
+  const reader = readerFor(agent.runner, { runDir: runFolder(tower.dataDir, run.id), env: {} });
+  for await (const lines of linesOf(await openTranscript(tower, run.id))) {
+    for (const { text } of lines) reader.read(text, 'stdout');
+  }
+  await reader.poll?.();
+  const shown = await priceUsage(reader.usage(), { definition, agent });
+  return shown.metered >= run.charged ? shown : meteredCostOf(run);
+}
+
+async function finishCopy(tower: Tower, run: Run): Promise<void> {
+  const size = tower.databaseKind === 'server' ? await localSize(tower, run.id) : 0;
+  if (size === 0) return;
+  const copy = copyTranscript(tower, run.id, await copiedSize(tower, run.id));
+  copy.upTo(size);
+  await copy.finish();
+}
+
+async function endingOf(tower: Tower, run: Run, definition: Definition): Promise<Ending> {
+  const process = await endWhatIsLeft(tower, run);
+  await finishCopy(tower, run);
+  const cost = await costOf(tower, run, definition);
+  return { outcome: { kind: 'interrupted', detail: `Its Tower went away. ${process}` }, cost };
+}
+
+/** Settles the running runs that `isOwnerless` picks, once their processes are ended where they can be. */
+export async function settleOwnerless(tower: Tower, isOwnerless: (run: Run) => boolean): Promise<void> {
+  const found = await tower.engine.read((world) =>
+    [...world.liveRuns.values()]
+      .filter((run) => run.status === 'running' && isOwnerless(run))
+      .map((run) => ({ run, definition: world.definitionOf(run) })),
+  );
+  await Promise.all(
+    found.map(async ({ run, definition }) => settle(tower, run, await endingOf(tower, run, definition))),
+  );
+}
+
+/** This Tower holds its data folder's lock, so a run in its name that it does not attend has no owner. */
+export const settleOwnLeftovers = (tower: Tower): Promise<void> =>
+  settleOwnerless(tower, ({ id, towerId }) => towerId === tower.id && !tower.supervisor.find(id));

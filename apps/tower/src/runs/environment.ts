@@ -1,0 +1,28 @@
+import type { Agent, EnvName } from '@layover/config';
+import { LayoverError } from '../errors.ts';
+import { listed } from '../text.ts';
+
+function namesFor({ envFrom, mcpServers }: Agent): EnvName[] {
+  const declared = [...envFrom, ...mcpServers.flatMap((server) => server.envFrom)];
+  const inHeaders = mcpServers
+    .flatMap((server) => (server.kind === 'http' ? Object.values(server.headersFrom) : []))
+    .flatMap((template) => Array.from(template.matchAll(/\$\{(\w+)\}/g), ([, name = '']) => name))
+    .filter((name) => !declared.some((each) => each.name === name));
+  return [...declared, ...inHeaders.map((name) => ({ name, optional: false }))];
+}
+
+/** The values that an agent and its MCP servers are given from the Tower's environment. All count as secrets. */
+export function secretsFor(agent: Agent, env: NodeJS.ProcessEnv): Record<string, string> {
+  return Object.fromEntries(
+    namesFor(agent).flatMap(({ name }) => (typeof env[name] === 'string' ? [[name, env[name]]] : [])),
+  );
+}
+
+export function refuseIfUnset(agent: Agent, env: NodeJS.ProcessEnv): void {
+  const unset = namesFor(agent).filter(({ name, optional }) => !optional && typeof env[name] !== 'string');
+  if (unset.length === 0) return;
+  throw new LayoverError(
+    'invalid',
+    `env_from needs ${listed(unset.map(({ name }) => name))}, which the Tower's environment lacks. Set that, restart the Tower, and reply to this request.`,
+  );
+}

@@ -1,0 +1,151 @@
+import { settingsFor } from '@layover/config';
+import type { Db } from '@layover/db';
+import type { Tower } from '../context.ts';
+import { conclude } from '../engine/conclude.rules.ts';
+import { must, type Run } from '../engine/state.ts';
+import type { Turn } from '../engine/turn.ts';
+import type { World } from '../engine/world.ts';
+import { newToken, sha256 } from '../ids.ts';
+import { headroomOf } from '../money/meter.rules.ts';
+import { startWatchdog } from '../processes/index.ts';
+import { attend } from './attend.ts';
+import { claimRun } from './claim.rules.ts';
+import type { Outcome } from './end-run.rules.ts';
+import type { Jobs } from './jobs.ts';
+import { LocalRun } from './local-run.ts';
+import type { Claim } from './prepare.ts';
+
+/** How long a run that is beyond this Tower's share is left for the other Towers. */
+const courtesyMs = 150;
+
+export interface SupervisorOptions {
+  jobs: Jobs;
+  machineId: string;
+  /** The most runs that this Tower has at once. */
+  capacity?: number;
+}
+
+/** This Tower's runs. It claims them, and keeps their processes in step with what the rules have decided. */
+export class Supervisor {
+  /** False until clean-up is done, and again once the Tower drains. */
+  takesRuns = false;
+  /** Whether this Tower's GROUND_STOP file exists, which counts even while the database is down. */
+  grounded = false;
+  /** How many Towers take runs, this one among them. */
+  towers = 1;
+  readonly #runs = new Map<string, { local: LocalRun; settled: Promise<void> }>();
+  readonly #watchdog = startWatchdog();
+  readonly #giveUp = new AbortController();
+  #courtesy: NodeJS.Timeout | undefined;
+  #courtesyOver = false;
+
+  constructor(
+    private readonly tower: () => Tower,
+    readonly options: SupervisorOptions,
+  ) {}
+
+  get admits(): boolean {
+    return this.takesRuns && !this.grounded;
+  }
+
+  get runs(): LocalRun[] {
+    return Array.from(this.#runs.values(), ({ local }) => local);
+  }
+
+  find(runId: string): LocalRun | undefined {
+    return this.#runs.get(runId)?.local;
+  }
+
+  /** Claims runs in the transaction that admitted them where it can, so that a hop costs one commit. */
+  async claim(turn: Turn, tx: Db): Promise<(() => void) | undefined> {
+    await this.options.jobs.follow(turn, tx);
+    const room = this.admits ? this.#room(turn.world) : 0;
+    if (room <= 0) return undefined;
+    const claims = (await this.options.jobs.take(tx, room)).flatMap((runId) => {
+      const run = turn.world.liveRuns.get(runId);
+      return run?.status === 'starting' ? this.#claimOne(turn, run) : [];
+    });
+    conclude(turn, { admits: false });
+    return () => {
+      for (const claim of claims) this.#start(claim);
+    };
+  }
+
+  #room({ liveRuns }: World): number {
+    const live = [...liveRuns.values()];
+    const mine = live.filter(({ towerId }) => towerId === this.tower().id).length;
+    const unclaimed = live.filter(({ status }) => status === 'starting').length;
+    const room = Math.min(unclaimed, (this.options.capacity ?? Number.POSITIVE_INFINITY) - mine);
+    const share = this.#courtesyOver ? room : Math.ceil(live.length / this.towers) - mine;
+    this.#courtesyOver = false;
+    if (share < room) {
+      this.#courtesy ??= setTimeout(() => {
+        this.#courtesy = undefined;
+        this.#courtesyOver = true;
+        this.tower()
+          .engine.tick()
+          .catch(() => {});
+      }, courtesyMs);
+    }
+    return Math.min(room, share);
+  }
+
+  #claimOne(turn: Turn, run: Run): Claim {
+    const { world } = turn;
+    const token = newToken('lvr');
+    claimRun(turn, run, {
+      towerId: this.tower().id,
+      machineId: this.options.machineId,
+      tokenHash: sha256(token),
+    });
+    const definition = world.definitionOf(run);
+    return {
+      run,
+      itinerary: world.itinerary(run.itineraryId),
+      definition,
+      agent: settingsFor(definition, run.pipeline, world.agentOf(run, run.agent)),
+      jobId: must(run.jobId, 'job'),
+      token,
+      headroom: headroomOf(world, run, turn.now),
+    };
+  }
+
+  #start(claim: Claim): void {
+    const local = new LocalRun(this.tower(), claim, this.#watchdog);
+    if (!this.admits)
+      local.cutOff({ kind: 'interrupted', detail: 'Its Tower stopped taking runs as it started.' });
+    const settled = attend(this.tower(), local, this.#giveUp.signal).finally(() =>
+      this.#runs.delete(claim.run.id),
+    );
+    this.#runs.set(claim.run.id, { local, settled });
+  }
+
+  /** Ends the processes of runs that have been told to stop, or that another Tower has settled. */
+  reconcile(world: World): void {
+    for (const [id, { local }] of this.#runs) {
+      const run = world.liveRuns.get(id);
+      if (!run) local.kill({ kind: 'interrupted', detail: 'Another Tower took it over.' });
+      else if (run.stop?.cause === 'money') local.stop({ kind: 'halted', detail: run.stop.detail });
+      else if (run.stop) local.cutOff({ kind: 'halted', detail: run.stop.detail });
+    }
+  }
+
+  cutOffAll(outcome: Outcome): void {
+    for (const local of this.runs) local.cutOff(outcome);
+  }
+
+  /** Stops waiting for a database that is away. What stays unsettled is recovered at the next start. */
+  giveUp(): void {
+    this.#giveUp.abort();
+  }
+
+  /** Takes no more runs, and resolves when those it has are settled. */
+  async drain(): Promise<void> {
+    this.takesRuns = false;
+    clearTimeout(this.#courtesy);
+    await this.tower().engine.idle();
+    await Promise.all(Array.from(this.#runs.values(), ({ settled }) => settled));
+    this.giveUp();
+    await this.#watchdog.close();
+  }
+}

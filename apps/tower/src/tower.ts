@@ -1,0 +1,167 @@
+import { setMaxListeners } from 'node:events';
+import { getRequestListener } from '@hono/node-server';
+import type { Source } from '@layover/config';
+import { lockFolder, openDatabase } from '@layover/db';
+import { engine as engineRow } from '@layover/db/schema';
+import type { Logger } from 'pino';
+import { localAdmin } from './accounts/actor.ts';
+import type { Tower } from './context.ts';
+import { Engine } from './engine/engine.ts';
+import { keepAwake } from './engine/wake.ts';
+import { watchGroundStopFile } from './factories/ground-stop.ts';
+import { push } from './factories/push.ts';
+import { createApp } from './http/app.ts';
+import { listen } from './http/listen.ts';
+import { machineId } from './processes/index.ts';
+import { startHeartbeat } from './recovery/heartbeat.ts';
+import { settleOwnLeftovers } from './recovery/ownerless.ts';
+import { probeRefusedRunners } from './recovery/pauses.rules.ts';
+import { Jobs } from './runs/jobs.ts';
+import { Supervisor } from './runs/supervisor.ts';
+import { every } from './time/every.ts';
+import { prune } from './time/retention.ts';
+import { clearServing, ensureIdentity, markServing } from './tower-files.ts';
+
+const pruneEveryMs = 3_600_000;
+
+export interface TowerOptions {
+  dataDir: string;
+  /** A Postgres server. Without one, the embedded database is used. */
+  databaseUrl?: string;
+  /** HOST:PORT. Port 0 takes any that is free. */
+  address: string;
+  log: Logger;
+  /** A definition to push before any work starts. */
+  factory?: { source: Source; acknowledge?: boolean };
+  /** The most runs at once on this Tower. Slots bound them anyway. */
+  capacity?: number;
+  watchOnly?: boolean;
+  env?: NodeJS.ProcessEnv;
+  now?: () => number;
+}
+
+export interface RunningTower extends Tower {
+  localToken: string;
+  /** Resolves when it has closed, whoever asked it to. */
+  stopped: Promise<void>;
+}
+
+type Defer = (close: () => unknown) => void;
+
+async function assemble(options: TowerOptions, defer: Defer, life: Pick<Tower, 'closing' | 'stop'>) {
+  const { dataDir, log, env = process.env, now = Date.now } = options;
+  defer((await lockFolder(dataDir)).release);
+  const { id, localToken } = ensureIdentity(dataDir);
+  const listener = await listen(options.address);
+  defer(listener.close);
+  const database = await openDatabase({
+    url: options.databaseUrl,
+    dataDir,
+    log: (message) => log.info(message),
+  });
+  defer(database.close);
+  const { db } = database;
+  await db.insert(engineRow).values({ id: 1, revision: 0 }).onConflictDoNothing();
+  const jobs = await Jobs.open(db, log);
+  defer(() => jobs.close());
+
+  const supervisor: Supervisor = new Supervisor(() => tower, {
+    jobs,
+    machineId: await machineId(),
+    capacity: options.capacity,
+  });
+  const engine = new Engine({
+    db,
+    now,
+    admits: () => supervisor.admits,
+    beforeSave: (turn, tx) => supervisor.claim(turn, tx),
+  });
+  defer(() => engine.idle());
+  const tower: Tower = {
+    ...life,
+    id,
+    url: listener.url,
+    dataDir,
+    databaseKind: database.kind,
+    db,
+    engine,
+    supervisor,
+    log,
+    env,
+    now,
+  };
+  engine.on('commit', ({ world, moved }) => {
+    supervisor.reconcile(world);
+    for (const { id: itinerary, factory, state, detail } of moved)
+      log.info({ itinerary, factory, state, detail }, 'Itinerary changed');
+  });
+  return { tower, localToken, listener, database };
+}
+
+/** Starts a Tower. When this resolves, what an earlier one left is settled and triggers are accepted. */
+export async function startTower(options: TowerOptions): Promise<RunningTower> {
+  const { dataDir, log, factory } = options;
+  const closers: (() => unknown)[] = [];
+  const defer: Defer = (close) => closers.unshift(close);
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  let supervisor: Supervisor | undefined;
+  let stopping = false;
+  let beginStop = () => {};
+
+  const stopped = new Promise<void>((resolve) => {
+    beginStop = resolve;
+  }).then(async () => {
+    await supervisor?.drain();
+    closing.abort();
+    for (const close of closers)
+      await Promise.resolve()
+        .then(close)
+        .catch((err) => log.warn({ err }, 'Closing failed'));
+  });
+
+  function stop({ now = false } = {}): Promise<void> {
+    stopping = true;
+    if (supervisor) supervisor.takesRuns = false;
+    if (now) {
+      supervisor?.giveUp();
+      supervisor?.cutOffAll({
+        kind: 'interrupted',
+        detail: 'Its Tower was stopped. Its process was seen to be gone.',
+      });
+    }
+    beginStop();
+    return stopped;
+  }
+
+  try {
+    const { tower, localToken, listener, database } = await assemble(options, defer, {
+      closing: closing.signal,
+      stop,
+    });
+    supervisor = tower.supervisor;
+    defer(watchGroundStopFile(tower));
+    await settleOwnLeftovers(tower);
+    if (factory) await push(tower, localAdmin, factory.source, factory);
+    listener.serve(getRequestListener(createApp(tower, { localToken, isReady: () => !stopping }).fetch));
+    markServing(dataDir, tower.url);
+    defer(() => clearServing(dataDir));
+
+    supervisor.takesRuns = !options.watchOnly;
+    await tower.engine.decide((turn) => {
+      for (const each of turn.world.factories.values()) probeRefusedRunners(turn, each);
+    });
+    defer(await keepAwake(tower, database));
+    defer(startHeartbeat(tower));
+    defer(
+      every(pruneEveryMs, () =>
+        prune(tower).catch((err) => log.warn({ err }, 'History could not be pruned')),
+      ),
+    );
+    log.info({ tower: tower.id, url: tower.url, database: tower.databaseKind }, 'The Tower is ready');
+    return { ...tower, localToken, stopped };
+  } catch (error) {
+    await stop({ now: true });
+    throw error;
+  }
+}
