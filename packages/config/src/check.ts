@@ -38,8 +38,15 @@ function assertStorable({ main, files }: Source): void {
         'Use fewer or shorter prompt files.',
       );
     }
-    if (/[\0\p{Surrogate}]/u.test(file + text))
-      throw new DefinitionError(file, 1, 'This file is not UTF-8 text.', 'Save it as UTF-8.');
+    const broken = `${file}${text}`.search(/[\0\p{Surrogate}]/u);
+    if (broken < 0) continue;
+    const line = `${file}${text}`.slice(0, broken).split('\n').length;
+    throw new DefinitionError(
+      file,
+      line,
+      'This line holds a NUL or a broken character.',
+      'Remove it, and save the file as UTF-8.',
+    );
   }
 }
 

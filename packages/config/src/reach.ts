@@ -7,7 +7,7 @@ export interface WayIn {
   pipeline: string | null;
   entry: string;
   rails: Rails;
-  /** The routes that it may use, by sender. */
+  /** The routes that it may use, by sender. Ways in with the same routes share one map. */
   routesFrom: Map<string, Route[]>;
   /** For each agent that it reaches, the fewest flights of the itinerary that gets there. */
   hops: Map<string, number>;
@@ -55,9 +55,12 @@ function spawnTargets(entry: string, routesFrom: Map<string, Route[]>): Set<stri
 }
 
 export function waysIn(definition: Definition): WayIn[] {
-  const unscoped = bySender(routesFor(definition, null));
+  const byRoutes = new Map<string, WayIn['routesFrom']>();
   const way = (pipeline: string | null, entry: string): WayIn => {
-    const routesFrom = pipeline === null ? unscoped : bySender(routesFor(definition, pipeline));
+    const routes = routesFor(definition, pipeline);
+    const id = routes.map(({ index }) => index).join();
+    const routesFrom = byRoutes.get(id) ?? bySender(routes);
+    byRoutes.set(id, routesFrom);
     const spawns = spawnTargets(entry, routesFrom);
     const rails = railsFor(definition, pipeline, entry);
     const hops = hopsFrom([entry, ...spawns], routesFrom);

@@ -42,6 +42,7 @@ export function readToml(file: string, text: string): Table {
 function syntaxFix(line: string, message: string): string {
   if (message.includes('redefine'))
     return 'Give each key and table once. Routes take double brackets: [[routes]].';
+  if (line.startsWith('```')) return 'Remove the Markdown fence around the text.';
   if (/[“”‘’]/.test(line)) return 'Replace the curly quotes with straight ones.';
   if (/[\u00a0\u200b\ufeff]/.test(line))
     return 'Retype the spaces in this line: one is a no-break or invisible space.';

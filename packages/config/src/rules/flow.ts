@@ -56,23 +56,31 @@ function* beyondHops(way: WayIn) {
   }
 }
 
+type Search = (way: WayIn, start: string) => Map<string, number>;
+
+/** Ways in that use the same routes share their searches. */
+function sharedSearch(): Search {
+  const known = new Map<WayIn['routesFrom'], Map<string, Map<string, number>>>();
+  return ({ routesFrom }, start) => {
+    const searches = known.get(routesFrom) ?? new Map<string, Map<string, number>>();
+    const hops = searches.get(start) ?? hopsFrom([start], routesFrom);
+    known.set(routesFrom, searches.set(start, hops));
+    return hops;
+  };
+}
+
 /** The first loop in which Hops allow fewer than two rounds of rework and then the way out. */
-function* tightLoop(way: WayIn) {
-  const {
-    hops,
-    routesFrom,
-    rails: { maxHops },
-  } = way;
-  const hopsTo = (name: string) => hops.get(name) ?? Infinity;
-  const searches = new Map<string, Map<string, number>>();
+function* tightLoop(way: WayIn, search: Search) {
+  const { maxHops } = way.rails;
+  const hopsTo = (name: string) => way.hops.get(name) ?? Infinity;
+  const deepestFirst = [...way.hops.keys()].reverse();
   for (const route of usableRoutes(way).filter(({ mode }) => mode !== 'spawn')) {
     for (const from of route.from.filter((name) => hopsTo(name) <= maxHops)) {
       for (const to of route.to.filter((name) => hopsTo(name) <= hopsTo(from))) {
-        const onward = searches.get(to) ?? hopsFrom([to], routesFrom);
-        searches.set(to, onward);
+        const onward = search(way, to);
         const length = onward.get(from);
         if (length === undefined) continue;
-        const needed = Math.max(...[...onward.keys()].map(hopsTo)) + 2 * length;
+        const needed = hopsTo(deepestFirst.find((name) => onward.has(name)) ?? from) + 2 * length;
         if (needed <= maxHops) continue;
         const cause = `In ${describeWay(way)}, max_hops (${maxHops}) leaves room for fewer than two rounds of the loop from ${quote(from)} back to ${quote(to)}.`;
         yield warning(['routes', route.index], cause, `Raise max_hops to at least ${needed}.`);
@@ -127,9 +135,10 @@ function isMapBroken({ definition: { agents, pipelines, routes }, lost, ways }: 
 export const flowWarnings: Rule = function* (subject) {
   if (isMapBroken(subject)) return;
   yield* unreached(subject);
+  const search = sharedSearch();
   for (const way of subject.ways.filter(({ rails }) => rails.maxHops > 0)) {
     yield* beyondHops(way);
-    yield* tightLoop(way);
+    yield* tightLoop(way, search);
     yield* writersTakingTurns(subject.definition, way);
   }
 };

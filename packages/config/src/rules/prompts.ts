@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { toolNames } from '@layover/mcp/tools';
-import { error, type Problem, quote, suggest } from '../findings.ts';
+import { error, type Problem, quote, suggest, warning } from '../findings.ts';
 import { type Include, isIncludeLine, isInside, parseInclude, textOf } from '../includes.ts';
 import { limits } from '../limits.ts';
 import { flagsFor } from '../lookups.ts';
@@ -136,6 +136,13 @@ export const prompts: Rule = function* (subject) {
         : walkText(prompt.text, undefined, (line) => [...at, line - 1]);
     yield* problems.splice(0);
     if (!expansion) continue;
+    if ('file' in prompt && expansion.chars === 0) {
+      yield warning(
+        at,
+        `The prompt file ${quote(prompt.file)} is empty.`,
+        "Write the agent's instructions in it.",
+      );
+    }
     if (expansion.chars > limits.promptChars) {
       yield error(
         at,
