@@ -1,10 +1,9 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir } from 'node:fs/promises';
 import { type AgentSettings, type Definition, type Micros, renderPrompt } from '@layover/config';
 import type { Tower } from '../context.ts';
 import type { Itinerary, Run } from '../engine/state.ts';
 import { minimalEnvironment } from '../processes/index.ts';
-import { launchFor } from '../runners/index.ts';
+import { launchFor, writeRunFiles } from '../runners/index.ts';
 import type { Launch } from '../runners/types.ts';
 import { refuseIfUnset, secretsFor } from './environment.ts';
 import { runFolder } from './folder.ts';
@@ -53,13 +52,10 @@ export async function prepareRun(
     },
     runDir,
     factoryDir: definition.source.dir,
-    budget: run.free ? undefined : headroom.alone,
+    // A CLI counts its budget at its own prices, which `[rates]` for the model says are not the real ones.
+    budget: run.free || definition.rates.has(agent.model ?? '') ? undefined : headroom.alone,
   });
-  for (const [name, content] of Object.entries(launch.files)) {
-    const path = join(runDir, name);
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await writeFile(path, content, { mode: 0o600 });
-  }
+  await writeRunFiles(launch, runDir);
   const cwd = agent.workDir ?? definition.workDir;
   await mkdir(cwd, { recursive: true });
   return { launch, cwd, payload };

@@ -3,14 +3,16 @@ import type { Tower } from '../context.ts';
 import type { Run } from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import { amendCost } from '../money/ledger.rules.ts';
+import { removeScratch } from '../runners/index.ts';
 import { type Ending, endRun } from './end-run.rules.ts';
+import { runFolder } from './folder.ts';
 
 /**
  * Records how a run ended, with any last facts about it. It is safe to repeat. If another Tower has
  * settled the run meanwhile, that stands, and only spend that it did not know of is added.
  */
 export async function settle(
-  { engine, log }: Tower,
+  { engine, log, dataDir }: Tower,
   { id, itineraryId }: Run,
   ending: Ending,
   facts?: (turn: Turn, run: Run) => void,
@@ -22,6 +24,12 @@ export async function settle(
     endRun(turn, run, ending);
     return run;
   });
+  // A free runner is no agent CLI, and should not pay for a look at the disk.
+  if (!ended?.free) {
+    await removeScratch(runFolder(dataDir, id)).catch((err) =>
+      log.warn({ err, run: id }, "The CLI's own records of the run could not be removed"),
+    );
+  }
   if (ended) {
     const { agent, status, cost, costSource, detail } = ended;
     log.info(
