@@ -1,7 +1,7 @@
 import { describeEachDatabase } from '@layover/db/testing';
 import { expect, test } from 'vitest';
 import { Vigil } from '../../src/runs/vigil.ts';
-import { isAlive } from '../support/processes.ts';
+import { living } from '../processes/support.ts';
 import { routes, startFactory } from '../support/tower.ts';
 
 /** A command that is read as Claude Code, prints these events and then does `after`. */
@@ -34,7 +34,7 @@ describeEachDatabase('ending a run', (kind) => {
       state: 'cancelled',
       runs: [{ status: 'cancelled', detail: 'Cancelled by local.' }],
     });
-    expect([...pids, stubborn.pid].filter(isAlive)).toEqual([]);
+    expect(living([...pids, stubborn.pid])).toEqual([]);
     await factory.restart();
     expect((await factory.show(cancelled)).runs).toHaveLength(1);
   });

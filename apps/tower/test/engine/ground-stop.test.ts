@@ -2,8 +2,8 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeEachDatabase } from '@layover/db/testing';
 import { expect, test } from 'vitest';
+import { living } from '../processes/support.ts';
 import { controlledClock, hour } from '../support/clock.ts';
-import { isAlive } from '../support/processes.ts';
 import type { Puppet } from '../support/puppets.ts';
 import { routes, startFactory } from '../support/tower.ts';
 
@@ -37,7 +37,7 @@ describeEachDatabase('a Ground Stop', (kind) => {
     const answers = await Promise.all(runs.map((run) => run.send('gated', 'too late')));
     expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([401]));
     for (const id of ids) expect((await factory.quiet(id)).state).toBe('halted');
-    expect(pids.filter(isAlive)).toEqual([]);
+    expect(living(pids)).toEqual([]);
 
     await factory.restart();
     await expect(factory.trigger('a')).rejects.toThrow('Ground Stop');

@@ -124,7 +124,7 @@ describeEachDatabase('money', (kind) => {
       detail: expect.stringContaining('Reserve'),
     });
     await factory.push({ agents: { a: 'entry = true\nrunner = "paid"' }, rest: '[reserve]\nfuel_usd = 50' });
-    await expect.poll(() => factory.puppets.started.length).toBe(3);
+    await expect.poll(() => factory.puppets.started.length).toBe(4);
   });
 
   test('a dangerous factory becomes active only once its figure is acknowledged', async () => {

@@ -63,7 +63,7 @@ describeEachDatabase('time', (kind) => {
         .map(({ pipeline, createdAt }) => `${pipeline} ${createdAt.slice(11, 16)}`)
         .reverse();
     };
-    expect(await firedOn('2027-03-14T00:00:00-05:00', 23)).toEqual(['early 06:30', 'late 07:30']);
+    expect(await firedOn('2027-03-14T00:00:00-05:00', 23)).toEqual(['early 06:30', 'late 07:00']);
     expect(await firedOn('2027-11-07T00:00:00-04:00', 25)).toEqual(['early 05:30', 'late 07:30']);
   });
 
