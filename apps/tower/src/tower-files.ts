@@ -36,6 +36,10 @@ export const ensureIdentity = (dataDir: string) => ({
   localToken: kept(dataDir, tokenFile, () => newToken('lvl')),
 });
 
+export const wasServed = (dataDir: string): boolean => read(dataDir, tokenFile) !== undefined;
+
+export const groundStopFile = (dataDir: string): string => join(dataDir, 'GROUND_STOP');
+
 export const markServing = (dataDir: string, url: string): void =>
   write(dataDir, servingFile, JSON.stringify({ url, pid: process.pid } satisfies Serving));
 

@@ -36,6 +36,8 @@ export interface TowerOptions {
   /** The most runs at once on this Tower. Slots bound them anyway. */
   capacity?: number;
   watchOnly?: boolean;
+  /** Opened for one command: it starts no runs, fires no schedule, prunes nothing and cannot be found. */
+  visiting?: boolean;
   env?: NodeJS.ProcessEnv;
   now?: () => number;
 }
@@ -51,6 +53,8 @@ type Defer = (close: () => unknown) => void;
 async function assemble(options: TowerOptions, defer: Defer, life: Pick<Tower, 'closing' | 'stop'>) {
   const { dataDir, log, env = process.env, now = Date.now } = options;
   defer((await lockFolder(dataDir)).release);
+  // What a Tower that crashed left there must not lead anyone to its old port.
+  clearServing(dataDir);
   const { id, localToken } = ensureIdentity(dataDir);
   const listener = await listen(options.address);
   defer(listener.close);
@@ -74,6 +78,7 @@ async function assemble(options: TowerOptions, defer: Defer, life: Pick<Tower, '
     db,
     now,
     admits: () => supervisor.admits,
+    firesSchedules: !options.visiting,
     beforeSave: (turn, tx) => supervisor.claim(turn, tx),
   });
   defer(() => engine.idle());
@@ -144,6 +149,7 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
     await settleOwnLeftovers(tower);
     if (factory) await push(tower, localAdmin, factory.source, factory);
     listener.serve(getRequestListener(createApp(tower, { localToken, isReady: () => !stopping }).fetch));
+    if (options.visiting) return { ...tower, localToken, stopped };
     markServing(dataDir, tower.url);
     defer(() => clearServing(dataDir));
 

@@ -1,9 +1,12 @@
 import { createTRPCClient, httpLink, httpSubscriptionLink, splitLink, type TRPCClient } from '@trpc/client';
+import type { inferRouterOutputs } from '@trpc/server';
 import { EventSource, type EventSourceInit } from 'eventsource';
 import type { AppRouter } from './router.ts';
 
 export type { AppRouter };
 export type Client = TRPCClient<AppRouter>;
+export type Outputs = inferRouterOutputs<AppRouter>;
+export type ItineraryView = Outputs['itineraries']['show'];
 
 /** A typed client for the Tower at `url`. Subscriptions reconnect by themselves. */
 export function createClient({ url, token }: { url: string; token?: string }): Client {

@@ -1,26 +1,15 @@
-import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
+import { initTRPC, TRPCError } from '@trpc/server';
 import * as z from 'zod';
 import { type Actor, type Role, roles } from '../accounts/actor.ts';
 import type { Tower } from '../context.ts';
-import { type ErrorCode, LayoverError } from '../errors.ts';
+import { LayoverError } from '../errors.ts';
 import { explainError } from '../http/explain-error.ts';
+import { trpcCodes } from './codes.ts';
 
 export interface Context {
   tower: Tower;
   actor: Actor | undefined;
 }
-
-const trpcCodes: Record<ErrorCode | 'internal', TRPC_ERROR_CODE_KEY> = {
-  invalid: 'BAD_REQUEST',
-  not_found: 'NOT_FOUND',
-  unauthorized: 'UNAUTHORIZED',
-  forbidden: 'FORBIDDEN',
-  conflict: 'CONFLICT',
-  too_large: 'PAYLOAD_TOO_LARGE',
-  rate_limited: 'TOO_MANY_REQUESTS',
-  unavailable: 'SERVICE_UNAVAILABLE',
-  internal: 'INTERNAL_SERVER_ERROR',
-};
 
 const t = initTRPC.context<Context>().create({
   // Keeps stack traces out of answers.

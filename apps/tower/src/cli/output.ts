@@ -28,6 +28,11 @@ export function printJson(value: unknown): void {
   );
 }
 
+/** Progress and asides, which stay out of what a script reads. */
+export function printNote(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
 export function printError(message: string): void {
   process.stderr.write(`${paint('red', 'error:', process.stderr)} ${plain(message)}\n`);
 }

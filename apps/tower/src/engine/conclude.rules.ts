@@ -32,14 +32,14 @@ function advanceAll(turn: Turn, reviewed: Set<Itinerary>): void {
 }
 
 /** Takes up every deadline that has passed. All of them are rows, so any Tower may do it at any time. */
-function tick(turn: Turn, reviewed: Set<Itinerary>): void {
+function tick(turn: Turn, reviewed: Set<Itinerary>, firesSchedules: boolean): void {
   const isDue = ({ wakeAt }: { wakeAt: number | null }) => wakeAt !== null && wakeAt <= turn.now;
   for (const itinerary of turn.world.timed) if (isDue(itinerary)) turn.toReview.add(itinerary);
   advanceAll(turn, reviewed);
   for (const factory of turn.world.factories.values()) {
     if (!isDue(factory)) continue;
     turn.factoriesToReview.add(factory);
-    fireSchedules(turn, factory);
+    if (firesSchedules) fireSchedules(turn, factory);
   }
 }
 
@@ -47,9 +47,12 @@ function tick(turn: Turn, reviewed: Set<Itinerary>): void {
  * Works out all that follows from a turn's events and from the time. Every transaction ends with it.
  * A Tower that is draining or only watching does not admit, and so starts nothing.
  */
-export function conclude(turn: Turn, { admits }: { admits: boolean }): void {
+export function conclude(
+  turn: Turn,
+  { admits, firesSchedules = true }: { admits: boolean; firesSchedules?: boolean },
+): void {
   const reviewed = new Set<Itinerary>();
-  tick(turn, reviewed);
+  tick(turn, reviewed, firesSchedules);
   const active = [...turn.world.factories.values()].filter(({ versionId }) => versionId !== null);
   for (const factory of active) stopOverspending(turn, factory);
   advanceAll(turn, reviewed);

@@ -20,6 +20,7 @@ export interface EngineOptions {
   now(): number;
   /** Whether this Tower may start runs just now. */
   admits(): boolean;
+  firesSchedules?: boolean;
   /** Runs in every transaction once the rules are done. What it returns is called after the commit. */
   beforeSave(turn: Turn, tx: Db): Promise<(() => void) | undefined>;
 }
@@ -148,7 +149,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
   }
 
   async #commit(batch: Request[]): Promise<(() => void)[]> {
-    const { db, now, admits, beforeSave } = this.options;
+    const { db, now, admits, firesSchedules, beforeSave } = this.options;
     const borrowed: string[] = [];
     let turn: Turn | undefined;
     let others: Changed | undefined;
@@ -168,7 +169,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
           return ids.flatMap((id) => world.itineraries.get(id) ?? []);
         };
         const answers = await this.#apply(batch, { turn, tx, load });
-        conclude(turn, { admits: admits() });
+        conclude(turn, { admits: admits(), firesSchedules });
         const afterCommit = await beforeSave(turn, tx);
         if (turn.changes > 0) await save(tx, turn);
         return { answers, afterCommit };

@@ -1,10 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Actor, audit } from '../accounts/actor.ts';
 import type { Tower } from '../context.ts';
+import { groundStopFile } from '../tower-files.ts';
 import { engageGroundStop, releaseGroundStop } from './ground-stop.rules.ts';
 
-const fileOf = ({ dataDir }: Tower): string => join(dataDir, 'GROUND_STOP');
 const byFile = { name: 'the GROUND_STOP file' };
 const lookEveryMs = 100;
 
@@ -27,7 +26,7 @@ export function release(tower: Tower, actor: Actor, { factory }: { factory?: str
   return tower.engine.decide((turn) => {
     const { world } = turn;
     if (factory === undefined) {
-      rmSync(fileOf(tower), { force: true });
+      rmSync(groundStopFile(tower.dataDir), { force: true });
       tower.supervisor.grounded = false;
     }
     const covered = factory === undefined ? [null, ...world.factories.values()] : [world.factory(factory)];
@@ -57,7 +56,7 @@ export function watchGroundStopFile(tower: Tower): () => void {
   let stored = false;
   let storing = false;
   function look(): void {
-    const grounded = existsSync(fileOf(tower));
+    const grounded = existsSync(groundStopFile(tower.dataDir));
     if (grounded !== supervisor.grounded) stored = false;
     supervisor.grounded = grounded;
     if (grounded)

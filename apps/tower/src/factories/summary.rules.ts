@@ -66,7 +66,8 @@ export function summarizeFactory(turn: Turn, factory: Factory): void {
       concerns.map((concern) => ({ ...concern, factory: factory.name })),
     ),
     wakeAt: earliestAfter(turn.now, [
-      ...factory.schedules.map(({ nextAt }) => nextAt),
+      // A tick that this turn left untaken stays due.
+      ...factory.schedules.map(({ nextAt }) => nextAt && Math.max(nextAt, turn.now + 1)),
       ...factory.pauses.map(({ until }) => until),
       factory.reserveHold?.until ?? null,
       reserve.lowUntil,

@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
 import { declareDefinitionCommands } from './definition.ts';
+import { declareLookCommands } from './look.ts';
+import { declareTowerCommands } from './tower.ts';
+import { declareWorkCommands } from './work.ts';
 
 /**
  * Each group declares its commands in a file of this folder, in the order of `--help`. Those files load at
@@ -8,4 +11,7 @@ import { declareDefinitionCommands } from './definition.ts';
 export const groups: ((program: Command) => void)[] = [
   // One group a line.
   declareDefinitionCommands,
+  declareTowerCommands,
+  declareLookCommands,
+  declareWorkCommands,
 ];

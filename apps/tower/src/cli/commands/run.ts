@@ -1,0 +1,99 @@
+import type { ItineraryView } from '../../api/client.ts';
+import { dataFolderPath, ensureDataFolder } from '../../data-folder.ts';
+import { LayoverError } from '../../errors.ts';
+import type { GlobalOptions } from '../action.ts';
+import { type Connection, withAddress, withLiveTower } from '../connection/connect.ts';
+import { joinOrOpen } from '../connection/locate.ts';
+import { refuseIfOnlyWatched, untilQuiet } from '../connection/until-quiet.ts';
+import { succeeded, watch } from '../connection/watch.ts';
+import { plain, print, printJson, printNote } from '../output.ts';
+import { readText } from '../read-text.ts';
+import { printOutcome } from '../views/story.ts';
+
+export interface RunOptions extends GlobalOptions {
+  flag?: Record<string, boolean>;
+  acknowledge?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Request {
+  name: string;
+  body: string;
+  flags?: Record<string, boolean>;
+}
+
+function report({ json }: RunOptions, itineraries: ItineraryView[], id: string | undefined): number {
+  const main = itineraries.find((itinerary) => itinerary.id === id);
+  const others = itineraries.filter((itinerary) => itinerary !== main);
+  if (json) printJson({ ...(main && { itineraryId: id, ...main }), itineraries });
+  else if (itineraries.length === 0)
+    print('The factory is quiet: nothing was ready to run. `layover status` shows what waits.');
+  else for (const itinerary of main ? [...others, main] : others) printOutcome(itinerary);
+  return (main ? [main] : others).every(succeeded) ? 0 : 1;
+}
+
+async function work(
+  options: RunOptions,
+  { api }: Connection,
+  factory: string | undefined,
+  request?: Request,
+  signal?: AbortSignal,
+) {
+  const id = request && (await api.itineraries.trigger.mutate({ factory, ...request })).itineraryId;
+  if (id) printNote(`Started ${id}`);
+  return report(options, await watch(options, untilQuiet(factory, id ? [id] : []), signal), id);
+}
+
+/** A change on disk is not a push, so a Tower that is serving goes on with the version that it has. */
+async function workOnServing(options: RunOptions, connection: Connection, request?: Request) {
+  const { api, url } = connection;
+  await refuseIfOnlyWatched(api);
+  const { factory, version } = await api.factories.status.query({ factory: await connection.factory() });
+  printNote(plain(`Using the Tower at ${url}.`));
+  const { hashSource, loadFactory } = await import('@layover/config');
+  const { definition } = loadFactory(options.config);
+  if (definition?.name === factory && hashSource(definition.source) !== version.hash) {
+    printNote(
+      plain(`Its active version differs from ${options.config}. \`layover push\` makes the file active.`),
+    );
+  }
+  return work(options, connection, factory, request);
+}
+
+async function startOwn(options: RunOptions) {
+  const [{ loadToPush }, { passingTower, startWithSignals }] = await Promise.all([
+    import('../load-to-push.ts'),
+    import('../connection/own-tower.ts'),
+  ]);
+  const { name, source } = await loadToPush(options, (warning) => printNote(plain(`warning: ${warning}`)));
+  const factory = { source, acknowledge: options.acknowledge };
+  return {
+    name,
+    tower: await startWithSignals({ ...passingTower(ensureDataFolder(options)), factory }, printNote),
+  };
+}
+
+export async function run(options: RunOptions, name?: string, text?: string): Promise<number> {
+  const request =
+    name === undefined ? undefined : { name, body: await readText(text ?? ''), flags: options.flag };
+  if (options.dryRun) throw new LayoverError('invalid', '--dry-run is not available yet.');
+  const onServing = (connection: Connection) => workOnServing(options, connection, request);
+  if (options.url) return withLiveTower(options, onServing);
+  const { serving, opened } = await joinOrOpen(dataFolderPath(options), () => startOwn(options));
+  if (serving) return withAddress(options, serving, onServing);
+
+  const { tower } = opened;
+  try {
+    return await withAddress(options, { url: tower.url, token: tower.localToken }, (connection) =>
+      work(options, connection, options.factory ?? opened.name, request, tower.closing),
+    );
+  } catch (error) {
+    if (!tower.closing.aborted) throw error;
+    throw new LayoverError(
+      'unavailable',
+      'The Tower was stopped. Nothing is lost: `layover run` goes on with what is left.',
+    );
+  } finally {
+    await tower.stop();
+  }
+}

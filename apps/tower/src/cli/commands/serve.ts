@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { ensureDataFolder } from '../../data-folder.ts';
+import { LayoverError } from '../../errors.ts';
+import type { GlobalOptions } from '../action.ts';
+import { joinOrOpen } from '../connection/locate.ts';
+import { databaseUrl, startWithSignals } from '../connection/own-tower.ts';
+import { loadToPush } from '../load-to-push.ts';
+import { createLog } from '../log.ts';
+
+const defaultAddress = '127.0.0.1:7878';
+
+interface Options extends GlobalOptions {
+  configNamed: boolean;
+  addr?: string;
+  acknowledge?: boolean;
+  watchOnly?: boolean;
+  capacity?: number;
+}
+
+export async function run(options: Options): Promise<void> {
+  const { config, acknowledge, watchOnly, capacity } = options;
+  const log = createLog({
+    stream: process.stdout,
+    json: options.json || !process.stdout.isTTY,
+    level: 'info',
+  });
+  const hasFile = options.configNamed || existsSync(config);
+  const definition = hasFile ? await loadToPush(options, (warning) => log.warn(warning)) : undefined;
+  if (!definition) log.info(`There is no ${config} here, so the Tower serves what has been pushed to it`);
+  if (watchOnly) log.info('Watching only: this Tower starts no runs');
+
+  const dataDir = ensureDataFolder(options);
+  const address = options.addr ?? definition?.httpAddr ?? defaultAddress;
+  const factory = definition && { source: definition.source, acknowledge };
+  const { serving, opened } = await joinOrOpen(dataDir, () =>
+    startWithSignals({ dataDir, databaseUrl, address, log, factory, capacity, watchOnly }, (message) =>
+      log.info(message),
+    ),
+  );
+  if (serving) {
+    throw new LayoverError(
+      'conflict',
+      `A Tower (process ${serving.pid}, ${serving.url}) already serves ${dataDir}. Give it your changes with \`layover push\`, or end it with \`layover stop\`.`,
+    );
+  }
+  await opened.stopped;
+  log.info('The Tower has stopped');
+}

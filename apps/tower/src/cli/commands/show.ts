@@ -1,0 +1,55 @@
+import type { Client } from '../../api/client.ts';
+import { LayoverError } from '../../errors.ts';
+import type { GlobalOptions } from '../action.ts';
+import { withTower } from '../connection/connect.ts';
+import { oneLine, plain, print, printJson } from '../output.ts';
+import { printTable, printWrapped } from '../views/layout.ts';
+import { printReport, printStory, runLine } from '../views/story.ts';
+import { costInWords, dim, usd, when } from '../views/words.ts';
+
+interface Options extends GlobalOptions {
+  payload?: boolean;
+}
+
+async function showPayload(api: Client, { json }: Options, id: string): Promise<void> {
+  const { payload } = await api.runs.payload.query({ id });
+  if (json) return printJson({ id, payload });
+  if (payload === null) {
+    throw new LayoverError(
+      'not_found',
+      `${id} has no payload, as its process has not started. \`layover show ${id}\` says why.`,
+    );
+  }
+  print(plain(payload));
+}
+
+async function showRun(api: Client, { json }: Options, id: string): Promise<void> {
+  const run = await api.runs.show.query({ id });
+  if (json) return printJson(run);
+  const { input, output, cacheRead, cacheWrite } = run.tokens;
+  const charged = run.chargedUsd > run.cost.usd ? `; the rails count ${usd(run.chargedUsd)}` : '';
+  const facts = {
+    Itinerary: `${run.itineraryId}, hop ${run.hop}`,
+    Runner: [run.runner, run.model].filter(Boolean).join(', '),
+    Started: run.startedAt && when(run.startedAt),
+    Cost: `${costInWords(run.cost)}${charged}`,
+    Tokens:
+      input + output + cacheRead + cacheWrite > 0 &&
+      `${input} in, ${output} out, ${cacheRead} cache read, ${cacheWrite} cache write`,
+    Transcript: `layover logs ${run.id}`,
+  };
+  printWrapped(runLine(run));
+  printWrapped(oneLine(run.detail), 2);
+  print();
+  printTable(Object.entries(facts).flatMap(([name, value]) => (value ? [[dim(name), oneLine(value)]] : [])));
+  for (const report of run.reports) printReport('\nReport:', report);
+}
+
+export const run = (options: Options, id: string): Promise<void> =>
+  withTower(options, async ({ api }) => {
+    if (options.payload) return showPayload(api, options, id);
+    if (id.startsWith('run_')) return showRun(api, options, id);
+    const itinerary = await api.itineraries.show.query({ id });
+    if (options.json) printJson(itinerary);
+    else printStory(itinerary);
+  });

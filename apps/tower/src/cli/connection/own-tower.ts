@@ -1,0 +1,59 @@
+import { setTimeout } from 'node:timers/promises';
+import { counted } from '../../text.ts';
+import { type RunningTower, startTower, type TowerOptions } from '../../tower.ts';
+import { createLog } from '../log.ts';
+
+/** npm passes a terminal's Ctrl+C on to a child that has had it already, and that echo is no second one. */
+const echoMs = 100;
+
+export const databaseUrl = process.env.DATABASE_URL || undefined;
+
+/** A Tower for the length of one command. Its log is an aside, and holds only what goes wrong. */
+export const passingTower = (dataDir: string): TowerOptions => ({
+  dataDir,
+  databaseUrl,
+  address: '127.0.0.1:0',
+  log: createLog({ stream: process.stderr, json: false, level: 'warn' }),
+});
+
+export const visit = (dataDir: string): Promise<RunningTower> =>
+  startTower({ ...passingTower(dataDir), visiting: true });
+
+/** Starts a Tower that drains at the first Ctrl+C or SIGTERM, and cuts its runs off at the second. */
+export async function startWithSignals(
+  options: TowerOptions,
+  say: (message: string) => void,
+): Promise<RunningTower> {
+  const starting = startTower(options);
+  let heard: Promise<void> | undefined;
+  let isEcho = false;
+
+  async function drain(tower: RunningTower): Promise<void> {
+    const live = tower.supervisor.runs.length;
+    void tower.stop();
+    await setTimeout(echoMs);
+    isEcho = false;
+    say(
+      `Draining: nothing new starts, and ${counted(live, 'live run')} may finish. A second Ctrl+C or SIGTERM cuts them off.`,
+    );
+  }
+  function cutOff(tower: RunningTower): void {
+    say('Cutting the live runs off. They are recovered at the next start.');
+    void tower.stop({ now: true });
+  }
+  function onSignal(): void {
+    if (isEcho) return;
+    isEcho = !heard;
+    heard = starting.then(heard ? cutOff : drain, () => {});
+  }
+
+  const signals = ['SIGINT', 'SIGTERM'];
+  for (const signal of signals) process.on(signal, onSignal);
+  try {
+    const tower = await starting;
+    return { ...tower, stopped: tower.stopped.then(() => heard) };
+  } catch (error) {
+    for (const signal of signals) process.off(signal, onSignal);
+    throw error;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { collectFlag, lazy } from '../action.ts';
+import { count } from './values.ts';
+
+const acknowledgeHelp = 'accept what a dangerous factory can spend';
+
+export function declareTowerCommands(program: Command): void {
+  program.commandsGroup('Run a factory:');
+  program
+    .command('serve')
+    .description("run a Tower, and push the factory's file if there is one")
+    .option('--addr <host:port>', 'where to listen (default: http_addr)')
+    .option('--no-console', 'serve the API alone')
+    .option('--acknowledge', acknowledgeHelp)
+    .option('--watch-only', 'start no runs')
+    .option('--capacity <n>', 'the most runs at once on this Tower', count)
+    .hook('preAction', (serve) => {
+      serve.setOptionValue('configNamed', program.getOptionValueSource('config') !== 'default');
+    })
+    .action(lazy(() => import('../commands/serve.ts')));
+  program
+    .command('run')
+    .description('trigger NAME if given, work until the factory is quiet, and exit')
+    .argument('[name]', 'a pipeline or an entry agent')
+    .argument('[body]', 'what to do; - reads stdin')
+    .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
+    .option('--acknowledge', acknowledgeHelp)
+    .option('--dry-run', 'say what would happen, and change nothing')
+    .hook('preAction', (run) => {
+      if (run.args.length === 1) run.error("error: missing required argument 'body'");
+      if (run.args.length === 0 && run.opts().flag) run.error('error: --flag needs a name and a body');
+    })
+    .action(lazy(() => import('../commands/run.ts')));
+}

@@ -1,0 +1,29 @@
+import { type Command, Option } from 'commander';
+import { collectFlag, lazy } from '../action.ts';
+import { duration } from './values.ts';
+
+export function declareWorkCommands(program: Command): void {
+  program.commandsGroup('Act on work:');
+  program
+    .command('trigger')
+    .description('start work on a Tower that is serving')
+    .argument('<name>', 'a pipeline or an entry agent')
+    .argument('<body>', 'what to do; - reads stdin')
+    .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
+    .option('--key <key>', 'start nothing if the pipeline has seen this key')
+    .option('--topic <topic>', 'wake the Layover that waits on this topic, if there is one')
+    .option('--ref <ref>', 'the git ref that its tree starts from')
+    .option('--wait', 'show progress, print the result, and exit 0 only on success')
+    .addOption(
+      new Option('--timeout <duration>', 'stop waiting after this long; the work goes on')
+        .argParser(duration)
+        .implies({ wait: true }),
+    )
+    .action(lazy(() => import('../commands/trigger.ts')));
+  program
+    .command('steer')
+    .description('end a run, and start its replacement with your instruction')
+    .argument('<run>')
+    .argument('<text>', 'the instruction; - reads stdin')
+    .action(lazy(() => import('../commands/steer.ts')));
+}
