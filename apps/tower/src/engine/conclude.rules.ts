@@ -9,7 +9,7 @@ import { dropUnstartedRuns } from '../runs/end-run.rules.ts';
 import { checkRails } from '../runs/tasks.rules.ts';
 import { wakeLayovers } from '../time/layovers.rules.ts';
 import { fireSchedules } from '../time/schedules.rules.ts';
-import type { Itinerary } from './state.ts';
+import { type Itinerary, oldestFirst } from './state.ts';
 import type { Turn } from './turn.ts';
 
 function advance(turn: Turn, itinerary: Itinerary): void {
@@ -17,17 +17,19 @@ function advance(turn: Turn, itinerary: Itinerary): void {
   for (const flight of itinerary.flights) {
     if (flight.state === 'held' && flight.task === null) dispatch(turn, flight);
   }
-  for (const task of itinerary.tasks) checkRails(turn, task);
+  checkRails(turn, itinerary, itinerary.tasks);
   reviewBarriers(turn, itinerary);
   wakeLayovers(turn, itinerary);
 }
 
 function advanceAll(turn: Turn, reviewed: Set<Itinerary>): void {
   // A change puts its itinerary back in the set, so this runs until nothing more follows.
-  for (const itinerary of turn.toReview) {
-    turn.toReview.delete(itinerary);
-    reviewed.add(itinerary);
-    advance(turn, itinerary);
+  while (turn.toReview.size > 0) {
+    for (const itinerary of oldestFirst(turn.toReview)) {
+      turn.toReview.delete(itinerary);
+      reviewed.add(itinerary);
+      advance(turn, itinerary);
+    }
   }
 }
 

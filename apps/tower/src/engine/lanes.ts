@@ -36,6 +36,10 @@ export class Lanes {
     if (lane.length === 0) this.#lanes.delete(key);
   }
 
+  laneOf(itinerary: Itinerary, task: Task): readonly Task[] {
+    return this.#lanes.get(laneKey(itinerary, task)) ?? [];
+  }
+
   all(): readonly (readonly Task[])[] {
     return [...this.#lanes.values()];
   }

@@ -48,7 +48,11 @@ export async function loadItineraries(db: Db, world: World, ids: string[]): Prom
     .map(({ rootId }) => rootId)
     .filter((id) => !present.has(id) && !world.itineraries.has(id));
   if (roots.length > 0) loaded.push(...(await fetchItineraries(db, roots)));
-  const users = loaded.flatMap((itinerary) => [itinerary, ...itinerary.runs]);
+  const users = loaded.flatMap((itinerary) => [
+    itinerary,
+    ...itinerary.runs,
+    ...itinerary.flights.flatMap(({ opening }) => opening?.trigger ?? []),
+  ]);
   await loadDefinitions(
     db,
     world,

@@ -32,6 +32,10 @@ export type Concern = Pick<InboxItem, 'key' | 'kind' | 'summary'> &
 export const isLive = (run: Run): boolean => run.status === 'starting' || run.status === 'running';
 export const isPending = (task: Task): boolean => task.state !== 'done' && task.state !== 'cancelled';
 
+/** Towers load itineraries in different orders, and must all decide alike. */
+export const oldestFirst = (itineraries: Iterable<Itinerary>): Itinerary[] =>
+  [...itineraries].sort((a, b) => (a.id < b.id ? -1 : 1));
+
 /** For what the engine's own invariants guarantee. A miss is a bug, not a user's mistake. */
 export function must<T>(value: T | null | undefined, what: string): T {
   if (value === null || value === undefined) throw new Error(`The engine has no ${what}.`);

@@ -117,7 +117,9 @@ export class Turn {
   }
 
   addFlight(flight: Flight): void {
-    this.touch(flight.itineraryId).flights.push(flight);
+    const itinerary = this.touch(flight.itineraryId);
+    itinerary.flights.push(flight);
+    this.world.indexTopic(itinerary, flight.topic, true);
     this.flights.add(flight);
   }
 

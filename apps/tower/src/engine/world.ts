@@ -22,6 +22,7 @@ export class World {
   readonly timed = new Set<Itinerary>();
   readonly #activity = new Map<string, Activity>();
   readonly #descendants = new Map<string, Set<string>>();
+  readonly #byTopic = new Map<string, Set<Itinerary>>();
 
   activity(factory: string): Activity {
     const activity = this.#activity.get(factory) ?? {
@@ -39,6 +40,11 @@ export class World {
 
   itinerariesOf(factory: string): Itinerary[] {
     return [...this.itineraries.values()].filter((itinerary) => itinerary.factory === factory);
+  }
+
+  /** The itineraries that have a topic, or a flight with it. */
+  withTopic(topic: string): Iterable<Itinerary> {
+    return this.#byTopic.get(topic) ?? [];
   }
 
   factory(name: string): Factory {
@@ -100,6 +106,15 @@ export class World {
     include(this.timed, itinerary, present && itinerary.wakeAt !== null);
     for (const task of itinerary.tasks) this.indexTask(itinerary, task, present);
     for (const run of itinerary.runs) this.indexRun(run, present);
+    for (const { topic } of [itinerary, ...itinerary.flights]) this.indexTopic(itinerary, topic, present);
+  }
+
+  indexTopic(itinerary: Itinerary, topic: string | null, present: boolean): void {
+    if (topic === null) return;
+    const holders = this.#byTopic.get(topic) ?? new Set();
+    include(holders, itinerary, present);
+    if (holders.size > 0) this.#byTopic.set(topic, holders);
+    else this.#byTopic.delete(topic);
   }
 
   indexTask(itinerary: Itinerary, task: Task, present: boolean): void {

@@ -13,6 +13,7 @@ import type { Turn } from '../engine/turn.ts';
 import { LayoverError } from '../errors.ts';
 import { stopRun } from '../runs/stop.rules.ts';
 import { closeTask } from '../runs/tasks.rules.ts';
+import { isAsleep } from '../time/layovers.rules.ts';
 
 const isUndelivered = ({ state, task }: Flight): boolean =>
   task === null && (state === 'held' || state === 'parked' || state === 'waiting');
@@ -58,7 +59,7 @@ export function finishEarly(turn: Turn, run: Run): void {
   }
 }
 
-/** Cancels a live run, or the replacement that is waiting to follow an ended one. */
+/** Cancels a live run, or the replacement that is waiting to follow an ended one, and its Layover. */
 export function cancelRun(turn: Turn, run: Run, by: string): void {
   const itinerary = turn.world.itinerary(run.itineraryId);
   const task = taskAt(itinerary, run.task);
@@ -72,7 +73,12 @@ export function cancelRun(turn: Turn, run: Run, by: string): void {
   if (latest !== run && isLive(latest)) {
     throw new LayoverError('conflict', `${run.id} has been replaced. Cancel ${latest.id} instead.`);
   }
-  cancelTask(turn, itinerary, task, `Cancelled by ${by}.`);
+  const detail = `Cancelled by ${by}.`;
+  cancelTask(turn, itinerary, task, detail);
+  for (const flight of itinerary.flights) {
+    if (isAsleep(flight) && flight.fromTask === task.ordinal)
+      turn.setFlight(flight, { state: 'cancelled', hold: null, detail });
+  }
 }
 
 /** Cancels a flight or a Layover that has not been delivered. Flights that a join released go together. */

@@ -1,4 +1,4 @@
-import { type Barrier, type Concern, type Itinerary, lastRunOf, type Run } from '../engine/state.ts';
+import type { Barrier, Concern, Itinerary, Run } from '../engine/state.ts';
 import type { World } from '../engine/world.ts';
 import { listed } from '../text.ts';
 import { describeHold, holdsIn, needsPerson } from './holds.rules.ts';
@@ -13,10 +13,11 @@ export function describeGivenUp({ agent, state, missing }: Barrier): string {
 }
 
 function aboutRuns(itinerary: Itinerary): Concern[] {
+  const lastRuns = new Map(itinerary.runs.map((run) => [run.task, run]));
   return itinerary.tasks.flatMap((task): Concern | [] => {
     const undecided = task.hold === 'recovery';
     if (!undecided && task.state !== 'done') return [];
-    const run = lastRunOf(itinerary, task);
+    const run = lastRuns.get(task.ordinal);
     if (!run || !endedBadly(run)) return [];
     const retry = `Run it again with \`layover retry ${run.id}\``;
     return {

@@ -8,7 +8,7 @@ import { pauseOf } from '../recovery/pauses.rules.ts';
 import { deadlineOf, withClock } from '../routing/barriers.rules.ts';
 import { edgesOf, reachableFrom } from '../routing/edges.ts';
 import { counted, listed, timeOf } from '../text.ts';
-import { isBooked } from '../time/layovers.rules.ts';
+import { isAsleep, isBooked } from '../time/layovers.rules.ts';
 import { concernsOf, describeGivenUp, endedBadly } from './concerns.rules.ts';
 import { explainHold, holdsIn, needsPerson } from './holds.rules.ts';
 
@@ -119,6 +119,8 @@ export function summarize(turn: Turn, itinerary: Itinerary): void {
     concerns: syncConcerns(turn, itinerary.concerns, concernsOf(world, itinerary, unreached && detail)),
     open:
       layovers.length > 0 ||
+      // A trigger with its topic has to find a held Layover.
+      flights.some((flight) => isAsleep(flight) && flight.topic !== null) ||
       tasks.some((task) => task.state === 'live' || task.state === 'queued' || task.hold === 'reserve'),
     wakeAt: earliestAfter(now, [...timeouts, ...backOffs, ...layovers.map(({ dueAt }) => dueAt)]),
     endedAt: unfinished || layovers.length > 0 ? null : (itinerary.endedAt ?? now),

@@ -1,12 +1,19 @@
 import { type Definition, flagsFor } from '@layover/config';
-import { type Factory, type Flight, type Itinerary, must, type Opening } from '../engine/state.ts';
+import {
+  type Factory,
+  type Flight,
+  type Itinerary,
+  must,
+  type Opening,
+  oldestFirst,
+} from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import type { World } from '../engine/world.ts';
 import { LayoverError } from '../errors.ts';
 import { addFlight } from '../routing/add-flight.rules.ts';
 import { queueTask } from '../runs/tasks.rules.ts';
 import { firstLine, listed } from '../text.ts';
-import { isAtWork, isBooked } from '../time/layovers.rules.ts';
+import { isAsleep, isAtWork } from '../time/layovers.rules.ts';
 import { openItinerary } from './open.rules.ts';
 
 type WayIn = NonNullable<Opening['trigger']>;
@@ -66,16 +73,14 @@ export function wayInFor(world: World, factory: Factory, { name, flags = {}, ori
 }
 
 function holderOf(world: World, factory: Factory, topic: string): Itinerary | undefined {
-  const itineraries = world.itinerariesOf(factory.name);
+  const itineraries = oldestFirst(world.withTopic(topic)).filter((each) => each.factory === factory.name);
   const waitsFor = (itinerary: Itinerary) =>
-    itinerary.flights.some(
-      (flight) =>
-        (isBooked(flight) || (flight.kind === 'layover' && flight.state === 'held')) &&
-        (flight.topic ?? itinerary.topic) === topic,
-    );
+    itinerary.flights.some((flight) => isAsleep(flight) && (flight.topic ?? itinerary.topic) === topic);
   return (
     itineraries.find(waitsFor) ??
-    itineraries.find((itinerary) => itinerary.topic === topic && !itinerary.closing && isAtWork(itinerary))
+    itineraries.findLast(
+      (itinerary) => itinerary.topic === topic && !itinerary.closing && isAtWork(itinerary),
+    )
   );
 }
 

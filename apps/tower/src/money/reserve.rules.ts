@@ -112,8 +112,9 @@ export class Reserve {
       if (next.need < (cheapestByPipeline.get(pipeline)?.need ?? Infinity))
         cheapestByPipeline.set(pipeline, next);
     }
-    const order = (a: { until: number | null }, b: typeof a) =>
-      (a.until ?? Infinity) - (b.until ?? Infinity) || 0;
+    // Without a tie-break, two Towers would overwrite each other's wording for ever.
+    const order = (a: { detail: string; until: number | null }, b: typeof a) =>
+      (a.until ?? Infinity) - (b.until ?? Infinity) || (a.detail < b.detail ? -1 : 1);
     const holds = [...cheapestByPipeline.values()].flatMap(({ need, pots }) => {
       const short = pots.filter((pot) => pot.spent + need > pot.limit).map((pot) => this.#holdIn(pot, need));
       return short.sort(order).slice(-1);

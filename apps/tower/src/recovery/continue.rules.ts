@@ -17,5 +17,5 @@ export function continueTask(turn: Turn, task: Task, { free = false, delayMs = 0
     notBefore: delayMs > 0 ? turn.now + delayMs : null,
   });
   moveTask(turn, task, 'queued');
-  checkRails(turn, task);
+  checkRails(turn, turn.world.itinerary(task.itineraryId), [task]);
 }

@@ -45,7 +45,7 @@ function runAgain(turn: Turn, itinerary: Itinerary, task: Task): void {
   }
   turn.setTask(task, { notBefore: null });
   if (alreadyPaid) moveTask(turn, task, 'queued');
-  checkRails(turn, task);
+  checkRails(turn, itinerary, [task]);
 }
 
 /** Ends a run if it is live, and gives its replacement a person's instruction. */
@@ -53,13 +53,19 @@ export function steer(turn: Turn, run: Run, by: string, instruction: string): vo
   const itinerary = turn.world.itinerary(run.itineraryId);
   const task = taskBehind(itinerary, run);
   if (isLive(run)) stopRun(turn, run, { cause: 'steer', detail: `Steered by ${by}.` });
-  else runAgain(turn, itinerary, task);
+  else {
+    refuseUnlessRunnable(turn, itinerary, task, itinerary.versionId);
+    runAgain(turn, itinerary, task);
+  }
   addNote(turn, task, { kind: 'steer', by }, instruction);
 }
 
-function refuseUnlessMovable(turn: Turn, itinerary: Itinerary, task: Task, versionId: string): void {
+function refuseUnlessRunnable(turn: Turn, itinerary: Itinerary, task: Task, versionId: string): void {
   const { agents, pipelines } = turn.world.definitionOf({ versionId });
-  const undelivered = itinerary.flights.filter(({ state }) => ['held', 'parked', 'waiting'].includes(state));
+  // An event brings its own version.
+  const undelivered = itinerary.flights.filter(
+    ({ kind, state }) => kind !== 'event' && ['held', 'parked', 'waiting'].includes(state),
+  );
   const needed = [
     ...[task, ...itinerary.tasks.filter(isPending)].map(({ agent }) => agent),
     ...undelivered.map(({ toAgent }) => toAgent),
@@ -68,7 +74,11 @@ function refuseUnlessMovable(turn: Turn, itinerary: Itinerary, task: Task, versi
   if (itinerary.pipeline !== null && !pipelines.has(itinerary.pipeline))
     gone.push(`pipeline ${itinerary.pipeline}`);
   if (gone.length > 0) {
-    throw new LayoverError('conflict', `The active version has no ${listed(gone)}. Retry without --latest.`);
+    const message =
+      versionId === itinerary.versionId
+        ? `${itinerary.id} has moved to a version with no ${listed(gone)}. Trigger the work anew.`
+        : `The active version has no ${listed(gone)}. Retry without --latest.`;
+    throw new LayoverError('conflict', message);
   }
 }
 
@@ -80,7 +90,7 @@ export function retry(turn: Turn, run: Run, { latest = false } = {}): void {
     throw new LayoverError('conflict', `${run.id} is still live. Steer it, or cancel it and then retry.`);
   }
   const versionId = (latest && turn.world.factory(run.factory).versionId) || itinerary.versionId;
-  refuseUnlessMovable(turn, itinerary, task, versionId);
+  refuseUnlessRunnable(turn, itinerary, task, versionId);
   runAgain(turn, itinerary, task);
   if (versionId === itinerary.versionId) return;
   turn.setItinerary(itinerary, { versionId, barriers: [] });

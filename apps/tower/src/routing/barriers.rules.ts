@@ -58,19 +58,15 @@ function stillToReport(itinerary: Itinerary, { join, parked }: Gathering): strin
     const lineage = lineageOf(itinerary, task);
     return wave.every((other) => compareWaves(itinerary, lineage, other) === 0);
   };
-  const tasks = itinerary.tasks.filter(
-    (task) =>
-      isPending(task) &&
-      join.upstreams.includes(task.agent) &&
-      !parked.some((flight) => flight.fromTask === task.ordinal) &&
-      isOfWave(task),
+  const heard = new Set(parked.map(({ fromTask }) => fromTask));
+  const unheard = itinerary.tasks.filter((task) => isPending(task) && !heard.has(task.ordinal));
+  const held = itinerary.flights.filter(isOnItsWay);
+  const standsFor = ({ fromAgent, toAgent }: Flight) => (toAgent === join.agent ? fromAgent : toAgent);
+  return join.upstreams.filter(
+    (upstream) =>
+      unheard.some((task) => task.agent === upstream && isOfWave(task)) ||
+      held.some((flight) => standsFor(flight) === upstream && isOfWave(taskAt(itinerary, flight.fromTask))),
   );
-  const held = itinerary.flights.filter(isOnItsWay).flatMap((flight) => {
-    const upstream = flight.toAgent === join.agent ? flight.fromAgent : flight.toAgent;
-    const counts = upstream && join.upstreams.includes(upstream);
-    return counts && isOfWave(taskAt(itinerary, flight.fromTask)) ? upstream : [];
-  });
-  return [...tasks.map((task) => task.agent), ...held];
 }
 
 function nextToRelease(itinerary: Itinerary, edges: Edges, waiting: Gathering[]): Gathering | undefined {

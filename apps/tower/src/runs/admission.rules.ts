@@ -80,7 +80,8 @@ export function admit(turn: Turn, factory: Factory): void {
       const answer = reserve.answerTo(task);
       if (answer === 'covered') startRun(turn, factory, task);
       else if (answer === 'refused') moveTask(turn, task, 'held', 'reserve');
-      else cursor.position++;
+      // Those behind it reserve alike, so they too wait for a live run to settle.
+      else cursor.position = cursor.lane.length;
     }
     if (cursor.position >= cursor.lane.length) cursors = cursors.filter((other) => other !== cursor);
   }
@@ -88,11 +89,14 @@ export function admit(turn: Turn, factory: Factory): void {
 
 /** Why a queued task has not started, from the same checks that admission makes. */
 export function whyQueued(world: World, task: Task, now: number): string {
-  const factory = world.factory(world.itinerary(task.itineraryId).factory);
+  const itinerary = world.itinerary(task.itineraryId);
+  const factory = world.factory(itinerary.factory);
   const obstacle =
     factoryObstacle(world, factory) ?? laneObstacle(world, task, now) ?? taskObstacle(world, task, now);
   if (obstacle) return obstacle;
-  return new Reserve(world, factory, now).answerTo(task) === 'reserved_by_others'
+  const reserve = new Reserve(world, factory, now);
+  const lane = world.activity(factory.name).queue.laneOf(itinerary, task);
+  return lane.some((each) => reserve.answerTo(each) === 'reserved_by_others')
     ? 'Waiting for other runs to settle: they have reserved what is left of the Reserve.'
     : 'Waiting for a Tower that starts runs. Start one with `layover serve`.';
 }

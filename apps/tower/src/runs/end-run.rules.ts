@@ -8,7 +8,6 @@ import { endProbe, pauseRunner } from '../recovery/pauses.rules.ts';
 import { addFlight, sentBy } from '../routing/add-flight.rules.ts';
 import { dispatch } from '../routing/flights.rules.ts';
 import type { Verdict } from '../runners/types.ts';
-import { isBooked } from '../time/layovers.rules.ts';
 import { closeTask, moveTask } from './tasks.rules.ts';
 
 /** The runner's verdict, or what the Tower knows better. */
@@ -52,6 +51,8 @@ function noticeOfTimeout(turn: Turn, itinerary: Itinerary, run: Run): void {
   const senders = itinerary.flights.filter(({ task, kind }) => task === run.task && kind === 'send');
   const body = `${run.agent} timed out on the work that you sent it (${run.id}), and will not be restarted. ${run.detail} Part of that work may have been done.`;
   for (const toAgent of new Set(senders.flatMap(({ fromAgent }) => fromAgent ?? []))) {
+    // `retry --latest` may have moved the itinerary to a version without the sender.
+    if (!turn.world.definitionOf(itinerary).agents.has(toAgent)) continue;
     const bodyId = turn.keep(itinerary, body);
     dispatch(turn, addFlight(turn, itinerary, { ...sentBy(run), kind: 'notice', toAgent, bodyId }));
   }
@@ -80,13 +81,8 @@ function resume(turn: Turn, itinerary: Itinerary, task: Task, mayHaveActed: bool
 function whatFollows(turn: Turn, itinerary: Itinerary, run: Run, { outcome, cost }: Ending): void {
   const task = taskAt(itinerary, run.task);
   const { kind } = outcome;
-  if (run.status === 'cancelled') {
-    closeTask(turn, task, 'cancelled');
-    for (const flight of itinerary.flights) {
-      const booked = isBooked(flight) && flight.fromTask === task.ordinal && !itinerary.closing;
-      if (booked) turn.setFlight(flight, { state: 'cancelled', detail: run.detail });
-    }
-  } else if (itinerary.closing) closeTask(turn, task, 'done');
+  if (run.status === 'cancelled') closeTask(turn, task, 'cancelled');
+  else if (itinerary.closing) closeTask(turn, task, 'done');
   else if (run.status === 'steered' || task.answered) continueTask(turn, task);
   else if (kind === 'unstarted') resume(turn, itinerary, task, false);
   else if (task.helpKey !== null) moveTask(turn, task, 'held', 'help');

@@ -55,7 +55,8 @@ export function laneObstacle(world: World, task: Task, now: number): string | un
   if (isFull(live, atOnce, (run) => run.agent === agent.name)) {
     return `Waiting its turn: ${agent.name} has ${counted(atOnce ?? 0, 'run')} at a time.`;
   }
-  return itinerary.treeId === null ? writerIn(world, treeOf(world, itinerary, task)) : undefined;
+  const sharesTree = itinerary.treeId === null || agent.workDir !== undefined;
+  return sharesTree ? writerIn(world, treeOf(world, itinerary, task)) : undefined;
 }
 
 /** What keeps this one task from starting, the Reserve aside. */

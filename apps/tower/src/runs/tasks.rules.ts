@@ -38,29 +38,30 @@ export function queueTask(turn: Turn, itinerary: Itinerary, flights: Flight[]): 
   };
   turn.addTask(task);
   for (const flight of flights) turn.setFlight(flight, { state: 'queued', hold: null, task: task.ordinal });
-  checkRails(turn, task);
-}
-
-function railAgainst(itinerary: Itinerary, task: Task): Hold | null {
-  if (task.hop > itinerary.maxHops) return 'hops';
-  if (!task.placed && runsUsed(itinerary) >= itinerary.maxRuns) return 'runs';
-  return isOutOfFuel(itinerary) ? 'fuel' : null;
+  checkRails(turn, itinerary, [task]);
 }
 
 /**
- * Holds a waiting task that its itinerary's rails stop, and queues one that they no longer do. It
+ * Holds the waiting tasks that their itinerary's rails stop, and queues those that they no longer do. Each
  * takes its place under `max_runs` on entering the queue, so that its sender can be told at once.
  */
-export function checkRails(turn: Turn, task: Task): void {
-  if (task.state !== 'queued' && task.state !== 'held') return;
-  if (task.hold === 'help' || task.hold === 'recovery') return;
-  const rail = railAgainst(turn.world.itinerary(task.itineraryId), task);
-  if (rail) {
-    moveTask(turn, task, 'held', rail);
-    return;
+export function checkRails(turn: Turn, itinerary: Itinerary, tasks: Task[]): void {
+  const outOfFuel = isOutOfFuel(itinerary);
+  let placesLeft = itinerary.maxRuns - runsUsed(itinerary);
+  for (const task of tasks) {
+    if (task.state !== 'queued' && task.state !== 'held') continue;
+    if (task.hold === 'help' || task.hold === 'recovery') continue;
+    if (task.hop > itinerary.maxHops) moveTask(turn, task, 'held', 'hops');
+    else if (!task.placed && placesLeft <= 0) moveTask(turn, task, 'held', 'runs');
+    else if (outOfFuel) moveTask(turn, task, 'held', 'fuel');
+    else {
+      if (!task.placed) {
+        turn.setTask(task, { placed: true, places: task.places + 1 });
+        placesLeft--;
+      }
+      if (task.hold !== 'reserve') moveTask(turn, task, 'queued');
+    }
   }
-  if (!task.placed) turn.setTask(task, { placed: true, places: task.places + 1 });
-  if (task.hold !== 'reserve') moveTask(turn, task, 'queued');
 }
 
 /** Ends a task that has no live run. A place that it did not use is given back. */

@@ -1,5 +1,13 @@
 import { formatDuration } from '@layover/config';
-import { type Factory, type Flight, type Itinerary, isPending, type Run, taskAt } from '../engine/state.ts';
+import {
+  type Factory,
+  type Flight,
+  type Itinerary,
+  isPending,
+  oldestFirst,
+  type Run,
+  taskAt,
+} from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import type { World } from '../engine/world.ts';
 import { LayoverError } from '../errors.ts';
@@ -11,6 +19,10 @@ import { timeOf } from '../text.ts';
 const shortestWaitMs = 60_000;
 
 export const isBooked = (flight: Flight): boolean => flight.kind === 'layover' && flight.state === 'waiting';
+
+/** Booked, or due and held by `max_spawns`. */
+export const isAsleep = (flight: Flight): boolean =>
+  isBooked(flight) || (flight.kind === 'layover' && flight.state === 'held' && flight.task === null);
 
 /** The messages that began a task's work, through however many Layovers. */
 function originalMessages(itinerary: Itinerary, task: number): Flight['carried'] {
@@ -40,8 +52,12 @@ export function bookLayover(
   if (earlier?.fromRunId === run.id) {
     throw new LayoverError('conflict', `You have already booked your one Layover, ${earlier.id}. Exit now.`);
   }
-  if (earlier && isBooked(earlier)) {
-    turn.setFlight(earlier, { state: 'superseded', detail: `${run.id} booked another in its place.` });
+  if (earlier && isAsleep(earlier)) {
+    turn.setFlight(earlier, {
+      state: 'superseded',
+      hold: null,
+      detail: `${run.id} booked another in its place.`,
+    });
   }
   return addFlight(turn, itinerary, {
     ...sentBy(run),
@@ -91,7 +107,7 @@ function wakeDue(turn: Turn, itinerary: Itinerary, collector?: string): number {
 
 export function collectLayovers(turn: Turn, factory: Factory, pipeline: string): number {
   const itineraries = turn.world.itinerariesOf(factory.name);
-  return itineraries.reduce((total, itinerary) => total + wakeDue(turn, itinerary, pipeline), 0);
+  return oldestFirst(itineraries).reduce((total, itinerary) => total + wakeDue(turn, itinerary, pipeline), 0);
 }
 
 export const isAtWork = ({ tasks, flights }: Itinerary): boolean =>

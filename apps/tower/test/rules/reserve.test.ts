@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { Reserve } from '../../src/money/reserve.rules.ts';
+import { agents, Desk } from './support/desk.ts';
+
+test('the Reserve warns as soon as a live run takes it past 80%', () => {
+  const desk = new Desk(`[reserve]\nfuel_usd = 2\n${agents('a')}`);
+  desk.trigger('a');
+  desk.meter('a', 1_599_999);
+  expect(desk.factory.concerns).toEqual([]);
+  desk.meter('a', 1_600_000);
+  expect(desk.factory.concerns).toEqual(['reserve-low:f']);
+});
+
+test("the Reserve's banner does not depend on the order in which a Tower loaded the held work", () => {
+  const pipeline = (name: string) => `[pipelines.${name}]\nentry = "a"\nreserve_usd = 0.1\n`;
+  const desk = new Desk(agents('a') + pipeline('one') + pipeline('two'));
+  const held = [desk.trigger('one'), desk.trigger('two')].map(({ tasks }) => tasks[0]);
+  const reserve = new Reserve(desk.world, desk.factory, desk.now);
+  expect(reserve.holdOver(held)?.detail).toContain('pipeline one');
+  expect(reserve.holdOver(held.toReversed())?.detail).toContain('pipeline one');
+});
