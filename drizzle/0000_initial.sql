@@ -1,3 +1,50 @@
+CREATE TABLE "api_tokens" (
+	"id" text PRIMARY KEY NOT NULL,
+	"secret_hash" text NOT NULL,
+	"name" text NOT NULL,
+	"user_id" text,
+	"role" text NOT NULL,
+	"scope" jsonb,
+	"from_password" boolean NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"expires_at" timestamp (3) with time zone,
+	"last_used_at" timestamp (3) with time zone,
+	CONSTRAINT "api_tokens_secretHash_unique" UNIQUE("secret_hash")
+);
+--> statement-breakpoint
+CREATE TABLE "links" (
+	"id" text PRIMARY KEY NOT NULL,
+	"kind" text NOT NULL,
+	"secret_hash" text NOT NULL,
+	"user_id" text,
+	"issuer_id" text,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "links_secretHash_unique" UNIQUE("secret_hash")
+);
+--> statement-breakpoint
+CREATE TABLE "login_attempts" (
+	"key_hash" text PRIMARY KEY NOT NULL,
+	"count" integer NOT NULL,
+	"until" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "logins" (
+	"id_hash" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "users" (
+	"id" text PRIMARY KEY NOT NULL,
+	"email" text NOT NULL,
+	"role" text NOT NULL,
+	"password_hash" text,
+	"oidc" jsonb,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"last_login_at" timestamp (3) with time zone,
+	CONSTRAINT "users_email_unique" UNIQUE("email")
+);
+--> statement-breakpoint
 CREATE TABLE "engine" (
 	"id" integer PRIMARY KEY NOT NULL,
 	"revision" bigint NOT NULL,
@@ -262,12 +309,20 @@ CREATE TABLE "tasks" (
 	CONSTRAINT "tasks_itinerary_id_ordinal_pk" PRIMARY KEY("itinerary_id","ordinal")
 );
 --> statement-breakpoint
+ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "links" ADD CONSTRAINT "links_issuer_id_users_id_fk" FOREIGN KEY ("issuer_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "logins" ADD CONSTRAINT "logins_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "inbox" ADD CONSTRAINT "inbox_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "reports" ADD CONSTRAINT "reports_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "transcript_chunks" ADD CONSTRAINT "transcript_chunks_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "flights" ADD CONSTRAINT "flights_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "api_tokens_user_id_index" ON "api_tokens" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "login_attempts_until_index" ON "login_attempts" USING btree ("until");--> statement-breakpoint
+CREATE INDEX "logins_user_id_index" ON "logins" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "logins_expires_at_index" ON "logins" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "schedule_ticks_factory_id_index" ON "schedule_ticks" USING btree ("factory","id");--> statement-breakpoint
 CREATE INDEX "itineraries_factory_id_index" ON "itineraries" USING btree ("factory","id");--> statement-breakpoint
 CREATE INDEX "itineraries_factory_state_id_index" ON "itineraries" USING btree ("factory","state","id");--> statement-breakpoint
@@ -277,6 +332,10 @@ CREATE INDEX "itineraries_root_id_index" ON "itineraries" USING btree ("root_id"
 CREATE INDEX "itineraries_factory_topic_index" ON "itineraries" USING btree ("factory","topic") WHERE topic is not null;--> statement-breakpoint
 CREATE INDEX "itineraries_factory_ended_at_index" ON "itineraries" USING btree ("factory","ended_at") WHERE ended_at is not null;--> statement-breakpoint
 CREATE INDEX "itineraries_open_index" ON "itineraries" USING btree ("id") WHERE open;--> statement-breakpoint
+CREATE INDEX "audit_actor_id_index" ON "audit" USING btree ("actor","id");--> statement-breakpoint
+CREATE INDEX "audit_action_id_index" ON "audit" USING btree ("action","id");--> statement-breakpoint
+CREATE INDEX "audit_factory_id_index" ON "audit" USING btree ("factory","id");--> statement-breakpoint
+CREATE INDEX "audit_subject_index" ON "audit" USING btree ("subject");--> statement-breakpoint
 CREATE UNIQUE INDEX "inbox_key_index" ON "inbox" USING btree ("key") WHERE settled_at is null;--> statement-breakpoint
 CREATE INDEX "inbox_id_index" ON "inbox" USING btree ("id") WHERE settled_at is null;--> statement-breakpoint
 CREATE INDEX "inbox_itinerary_id_index" ON "inbox" USING btree ("itinerary_id") WHERE itinerary_id is not null;--> statement-breakpoint

@@ -17,7 +17,7 @@ await build({
   platform: 'node',
   target: 'node20',
   // These find files of their own beside their code.
-  external: ['@electric-sql/pglite', 'fs-native-extensions'],
+  external: ['@electric-sql/pglite', '@node-rs/argon2', 'fs-native-extensions'],
   define: { 'import.meta.bundled': 'true' },
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",

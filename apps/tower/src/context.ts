@@ -8,6 +8,8 @@ export interface Tower {
   /** Belongs to the data folder, so that a restarted Tower knows the runs that it left. */
   id: string;
   url: string;
+  /** Where people open Layover, with no slash at the end. Links are built from it. */
+  publicUrl: string;
   dataDir: string;
   databaseKind: Database['kind'];
   db: Db;

@@ -5,6 +5,8 @@ import { lockFolder, openDatabase } from '@layover/db';
 import { engine as engineRow } from '@layover/db/schema';
 import type { Logger } from 'pino';
 import { localAdmin } from './accounts/actor.ts';
+import { issueSetupLink } from './accounts/links.ts';
+import { watchRevocations } from './accounts/revocations.ts';
 import type { Tower } from './context.ts';
 import { Engine } from './engine/engine.ts';
 import { keepAwake } from './engine/wake.ts';
@@ -12,6 +14,7 @@ import { watchGroundStopFile } from './factories/ground-stop.ts';
 import { push } from './factories/push.ts';
 import { createApp } from './http/app.ts';
 import { listen } from './http/listen.ts';
+import { siteOf } from './http/site.ts';
 import { machineId } from './processes/index.ts';
 import { startHeartbeat } from './recovery/heartbeat.ts';
 import { settleOwnLeftovers } from './recovery/ownerless.ts';
@@ -30,6 +33,10 @@ export interface TowerOptions {
   databaseUrl?: string;
   /** HOST:PORT. Port 0 takes any that is free. */
   address: string;
+  /** The console's address. LAYOVER_PUBLIC_URL overrides it; with neither, the Tower's own is used. */
+  publicUrl?: string;
+  /** Takes every request without a token for an admin's. On loopback only. */
+  noAuth?: boolean;
   log: Logger;
   /** A definition to push before any work starts. */
   factory?: { source: Source; acknowledge?: boolean };
@@ -44,6 +51,8 @@ export interface TowerOptions {
 
 export interface RunningTower extends Tower {
   localToken: string;
+  /** The one-time link that creates the first admin, while there is none. It is a secret: keep it out of logs. */
+  setupLink?: string;
   /** Resolves when it has closed, whoever asked it to. */
   stopped: Promise<void>;
 }
@@ -58,6 +67,7 @@ async function assemble(options: TowerOptions, defer: Defer, life: Pick<Tower, '
   const { id, localToken } = ensureIdentity(dataDir);
   const listener = await listen(options.address);
   defer(listener.close);
+  const site = siteOf(listener, { ...options, env });
   const database = await openDatabase({
     url: options.databaseUrl,
     dataDir,
@@ -86,6 +96,7 @@ async function assemble(options: TowerOptions, defer: Defer, life: Pick<Tower, '
     ...life,
     id,
     url: listener.url,
+    publicUrl: site.publicUrl,
     dataDir,
     databaseKind: database.kind,
     db,
@@ -100,7 +111,7 @@ async function assemble(options: TowerOptions, defer: Defer, life: Pick<Tower, '
     for (const { id: itinerary, factory, state, detail } of moved)
       log.info({ itinerary, factory, state, detail }, 'Itinerary changed');
   });
-  return { tower, localToken, listener, database };
+  return { tower, localToken, listener, database, site };
 }
 
 /** Starts a Tower. When this resolves, what an earlier one left is settled and triggers are accepted. */
@@ -140,7 +151,7 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
   }
 
   try {
-    const { tower, localToken, listener, database } = await assemble(options, defer, {
+    const { tower, localToken, listener, database, site } = await assemble(options, defer, {
       closing: closing.signal,
       stop,
     });
@@ -148,8 +159,11 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
     defer(watchGroundStopFile(tower));
     await settleOwnLeftovers(tower);
     if (factory) await push(tower, localAdmin, factory.source, factory);
-    listener.serve(getRequestListener(createApp(tower, { localToken, isReady: () => !stopping }).fetch));
+    const revocations = await watchRevocations(tower, database);
+    const app = createApp(tower, { localToken, site, revocations, isReady: () => !stopping });
+    listener.serve(getRequestListener(app.fetch));
     if (options.visiting) return { ...tower, localToken, stopped };
+    const setupLink = site.noAuth ? undefined : await issueSetupLink(tower);
     markServing(dataDir, tower.url);
     defer(() => clearServing(dataDir));
 
@@ -165,7 +179,7 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
       ),
     );
     log.info({ tower: tower.id, url: tower.url, database: tower.databaseKind }, 'The Tower is ready');
-    return { ...tower, localToken, stopped };
+    return { ...tower, localToken, setupLink, stopped };
   } catch (error) {
     await stop({ now: true });
     throw error;

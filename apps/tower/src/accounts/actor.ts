@@ -1,13 +1,24 @@
+import { roles } from '@layover/db/schema';
 import type { Turn } from '../engine/turn.ts';
 
-/** Each may do all that those before it may. */
-export const roles = ['viewer', 'operator', 'admin'] as const;
 export type Role = (typeof roles)[number];
+
+export const outranks = (role: Role, other: Role): boolean => roles.indexOf(role) > roles.indexOf(other);
+
+/** The one pipeline that a limited token may trigger and read. */
+export interface Scope {
+  factory: string;
+  pipeline: string;
+}
 
 /** The person or service behind a request. */
 export interface Actor {
   name: string;
   role: Role;
+  user?: { id: string; email: string; hasPassword: boolean };
+  scope?: Scope;
+  /** The stored login or API token that they showed. The local admin has none. */
+  credential?: { kind: 'login' | 'token'; id: string; expiresAt: number | null };
 }
 
 /** Whoever can read the data folder, and so the local token. */

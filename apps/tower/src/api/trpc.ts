@@ -1,14 +1,17 @@
 import { initTRPC, TRPCError } from '@trpc/server';
 import * as z from 'zod';
-import { type Actor, type Role, roles } from '../accounts/actor.ts';
+import { outranks, type Role } from '../accounts/actor.ts';
+import { checkInScope, outOfScope } from '../accounts/scope.ts';
 import type { Tower } from '../context.ts';
 import { LayoverError } from '../errors.ts';
 import { explainError } from '../http/explain-error.ts';
+import type { Visit } from '../http/visit.ts';
 import { trpcCodes } from './codes.ts';
+import { byId } from './inputs.ts';
 
 export interface Context {
   tower: Tower;
-  actor: Actor | undefined;
+  visit: Visit;
 }
 
 const t = initTRPC.context<Context>().create({
@@ -28,29 +31,59 @@ export function toTrpcError({ log }: Tower, error: unknown): TRPCError {
   return new TRPCError({ code: trpcCodes[code], message });
 }
 
-const explained = t.procedure.use(async ({ ctx, next }) => {
+/** For anyone, signed in or not. */
+export const open = t.procedure.use(async ({ ctx, next }) => {
   const result = await next();
   if (!result.ok) throw toTrpcError(ctx.tower, result.error);
   return result;
 });
 
-const needing = (role: Role) =>
-  explained.use(({ ctx: { actor }, next }) => {
-    if (!actor)
+/** A stream outlives the middleware, so its errors are explained, and its subscriber's rights watched, here. */
+async function* supervised({ tower }: Context, stream: AsyncIterable<unknown>) {
+  try {
+    yield* stream;
+    // Clients reconnect after this error, whereas a stream that just ended would look complete.
+    if (tower.closing.aborted) throw new LayoverError('unavailable', 'The Tower is stopping.');
+  } catch (error) {
+    throw toTrpcError(tower, error);
+  }
+}
+
+const needing = (role: Role, { limitedTokens = false } = {}) =>
+  open.use(async ({ ctx, type, next }) => {
+    const actor = await ctx.visit.actor();
+    if (!actor) {
       throw new LayoverError(
         'unauthorized',
-        'This needs a valid token. Set LAYOVER_API_TOKEN, or use --data-dir.',
+        'This needs a login or a valid token. Run `layover login`, or set LAYOVER_API_TOKEN.',
       );
-    if (roles.indexOf(actor.role) < roles.indexOf(role)) {
+    }
+    if (actor.scope && !limitedTokens) throw outOfScope(actor.scope);
+    if (outranks(role, actor.role)) {
       throw new LayoverError(
         'forbidden',
         `This needs the ${role} role, and yours is ${actor.role}. Ask an admin.`,
       );
     }
-    return next({ ctx: { actor } });
+    const result = await next({ ctx: { actor } });
+    if (!result.ok || type !== 'subscription') return result;
+    const stream = ctx.visit.whileAllowed(actor, result.data as AsyncIterable<unknown>);
+    return { ...result, data: supervised(ctx, stream) };
   });
 
 export const { router } = t;
+
+/** These three refuse a token that is limited to a pipeline. */
 export const viewer = needing('viewer');
 export const operator = needing('operator');
 export const admin = needing('admin');
+
+/** These two let it in, so the procedure has to apply `ctx.actor.scope`. */
+export const scopedViewer = needing('viewer', { limitedTokens: true });
+export const scopedOperator = needing('operator', { limitedTokens: true });
+
+/** Reads an itinerary, or something in one, by `id`. For a limited token, other pipelines' work does not exist. */
+export const workViewer = scopedViewer.input(byId).use(async ({ ctx: { tower, actor }, input, next }) => {
+  if (actor.scope) await checkInScope(tower.db, actor.scope, input.id);
+  return next();
+});

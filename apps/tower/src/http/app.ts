@@ -3,46 +3,44 @@ import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import { sql } from 'drizzle-orm';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { localAdmin } from '../accounts/actor.ts';
 import { appRouter } from '../api/router.ts';
 import type { Tower } from '../context.ts';
-import { sha256 } from '../ids.ts';
 import { mcpEndpoint } from '../mcp/endpoint.ts';
-import { bearerOf } from './bearer.ts';
 import { explainError } from './explain-error.ts';
+import { refusal } from './refusal.ts';
+import { sameSiteOnly } from './same-site.ts';
+import { type Gate, Visit } from './visit.ts';
 
-export function createApp(
-  tower: Tower,
-  { localToken, isReady }: { localToken: string; isReady(): boolean },
-): Hono {
+export function createApp(tower: Tower, gate: Gate & { isReady(): boolean }): Hono {
   const app = new Hono();
   const mcp = mcpEndpoint(tower);
-  const localHash = sha256(localToken);
 
   app.get('/healthz', (c) => c.text('ok\n'));
   app.get('/readyz', async (c) => {
-    const ready = isReady() && (await tower.db.execute(sql`select 1`).then(Boolean, () => false));
+    const ready = gate.isReady() && (await tower.db.execute(sql`select 1`).then(Boolean, () => false));
     return ready ? c.text('ready\n') : c.text('not ready\n', 503);
   });
 
+  app.use(sameSiteOnly(gate.site));
   app.use(
     bodyLimit({
       maxSize: maxRequestBytes,
-      onError: (c) => c.json({ error: 'This request is over the limit of 16 MiB. Send less at once.' }, 413),
+      onError: (c) =>
+        refusal(c, 'PAYLOAD_TOO_LARGE', 'This request is over the limit of 16 MiB. Send less at once.'),
     }),
   );
   app.all('/mcp', (c) => mcp(c.req.raw));
-  app.all('/trpc/*', (c) =>
-    fetchRequestHandler({
+  app.all('/trpc/*', (c) => {
+    const visit = new Visit(tower, gate, c);
+    return fetchRequestHandler({
       endpoint: '/trpc',
-      req: c.req.raw,
+      req: visit.request,
       router: appRouter,
-      createContext: () => ({
-        tower,
-        actor: sha256(bearerOf(c.req.raw) ?? '') === localHash ? localAdmin : undefined,
-      }),
-    }),
-  );
+      createContext: () => ({ tower, visit }),
+      responseMeta: () => ({ headers: visit.answerHeaders }),
+      maxBatchSize: 50,
+    });
+  });
   app.onError((error, c) => {
     const { code, message } = explainError(tower.log, error);
     return c.json({ error: message }, code === 'unavailable' ? 503 : 500);

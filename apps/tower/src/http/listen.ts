@@ -2,12 +2,15 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { LayoverError, messageOf } from '../errors.ts';
+import { isLoopback } from './addresses.ts';
 
 const lastAnswersMs = 500;
 
 export interface Listener {
   /** An address that this machine's own processes can reach. */
   url: string;
+  /** Whether other machines can reach it. */
+  exposed: boolean;
   /** Until this is called, requests wait. */
   serve(listener: RequestListener): void;
   close(): Promise<void>;
@@ -48,8 +51,10 @@ export async function listen(address: string): Promise<Listener> {
       { cause },
     );
   });
+  const bound = server.address() as AddressInfo;
   return {
-    url: reachableUrl(server.address() as AddressInfo),
+    url: reachableUrl(bound),
+    exposed: !isLoopback(bound.address),
     serve,
     async close() {
       const timer = setTimeout(() => server.closeAllConnections(), lastAnswersMs);

@@ -26,6 +26,8 @@ export interface Trigger extends Pick<WayIn, 'origin' | 'by'> {
   key?: string;
   topic?: string;
   ref?: string;
+  /** Whether it comes from a token that is limited to this pipeline. */
+  limited?: boolean;
 }
 
 function entryFor(definition: Definition, name: string): Pick<WayIn, 'pipeline' | 'entry'> {
@@ -72,24 +74,31 @@ export function wayInFor(world: World, factory: Factory, { name, flags = {}, ori
   return { ...way, flags, origin, by, versionId: must(factory.versionId, 'active version') };
 }
 
-function holderOf(world: World, factory: Factory, topic: string): Itinerary | undefined {
-  const itineraries = oldestFirst(world.withTopic(topic)).filter((each) => each.factory === factory.name);
+/** How a limited token's topic is stored, so that its work cannot attract another pipeline's events. */
+export const fencedTopic = (pipeline: string, topic: string): string => `@${pipeline}/${topic}`;
+
+function holderOf(world: World, factory: Factory, topic: string, { name, limited }: Trigger) {
+  const topics = [topic, fencedTopic(name, topic)];
+  const isAsked = (held: string | null) => held !== null && topics.includes(held);
+  const itineraries = oldestFirst(topics.flatMap((each) => [...world.withTopic(each)])).filter(
+    (each) => each.factory === factory.name && (!limited || each.pipeline === name),
+  );
   const waitsFor = (itinerary: Itinerary) =>
-    itinerary.flights.some((flight) => isAsleep(flight) && (flight.topic ?? itinerary.topic) === topic);
+    itinerary.flights.some((flight) => isAsleep(flight) && isAsked(flight.topic ?? itinerary.topic));
   return (
     itineraries.find(waitsFor) ??
-    itineraries.findLast(
-      (itinerary) => itinerary.topic === topic && !itinerary.closing && isAtWork(itinerary),
-    )
+    itineraries.findLast((itinerary) => isAsked(itinerary.topic) && !itinerary.closing && isAtWork(itinerary))
   );
 }
 
 /** Starts an itinerary, unless the trigger's topic belongs to work that is waiting or under way. */
 export function trigger(turn: Turn, factory: Factory, request: Trigger): Flight {
   const wayIn = wayInFor(turn.world, factory, request);
-  const { body, key = null, topic = null, ref = null } = request;
+  const { body, key = null, topic: asked = null, ref = null } = request;
   const title = firstLine(body);
-  const holder = topic === null ? undefined : holderOf(turn.world, factory, topic);
+  const holder = asked === null ? undefined : holderOf(turn.world, factory, asked, request);
+  const fenced = asked === null ? null : fencedTopic(request.name, asked);
+  const topic = (holder ? holder.topic === fenced : request.limited) ? fenced : asked;
   if (holder) {
     return addFlight(turn, holder, {
       kind: 'event',

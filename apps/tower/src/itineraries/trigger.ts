@@ -1,5 +1,5 @@
 import { itineraries } from '@layover/db/schema';
-import { and, eq, isNull } from 'drizzle-orm';
+import { and, eq, inArray, isNull } from 'drizzle-orm';
 import { audit } from '../accounts/actor.ts';
 import type { Tower } from '../context.ts';
 import type { Transaction } from '../engine/engine.ts';
@@ -7,7 +7,7 @@ import type { Flight } from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import { chooseFactory } from '../factories/choose.ts';
 import { recallKey, rememberKey } from './keys.ts';
-import { type Trigger, trigger, wayInFor } from './trigger.rules.ts';
+import { fencedTopic, type Trigger, trigger, wayInFor } from './trigger.rules.ts';
 
 export interface Triggered {
   itineraryId: string;
@@ -43,7 +43,7 @@ async function takeWithLookups({ turn, tx, load }: Transaction, request: Request
       .where(
         and(
           eq(itineraries.factory, factory.name),
-          eq(itineraries.topic, request.topic),
+          inArray(itineraries.topic, [request.topic, fencedTopic(request.name, request.topic)]),
           isNull(itineraries.endedAt),
         ),
       );

@@ -1,3 +1,4 @@
+export * from './accounts.ts';
 export * from './factories.ts';
 export * from './itineraries.ts';
 export * from './records.ts';

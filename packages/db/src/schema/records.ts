@@ -68,15 +68,24 @@ export const inbox = pgTable(
   ],
 );
 
-export const audit = pgTable('audit', {
-  id: text().primaryKey(),
-  at: instant().notNull(),
-  actor: text().notNull(),
-  action: text().notNull(),
-  factory: text(),
-  subject: text(),
-  detail: jsonb().$type<Record<string, unknown>>(),
-});
+export const audit = pgTable(
+  'audit',
+  {
+    id: text().primaryKey(),
+    at: instant().notNull(),
+    actor: text().notNull(),
+    action: text().notNull(),
+    factory: text(),
+    subject: text(),
+    detail: jsonb().$type<Record<string, unknown>>(),
+  },
+  (table) => [
+    index().on(table.actor, table.id),
+    index().on(table.action, table.id),
+    index().on(table.factory, table.id),
+    index().on(table.subject),
+  ],
+);
 
 /** The keys that a way in has seen. A key is forgotten once it has not come for `retention`. */
 export const triggerKeys = pgTable(

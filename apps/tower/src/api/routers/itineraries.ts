@@ -2,6 +2,7 @@ import { toMicros } from '@layover/config';
 import { flights, itineraries, itineraryStates } from '@layover/db/schema';
 import { and, desc, eq, ilike, lt, or } from 'drizzle-orm';
 import * as z from 'zod';
+import { narrowed } from '../../accounts/scope.ts';
 import { chooseFactory } from '../../factories/choose.ts';
 import { cancel, extendRails } from '../../itineraries/act.ts';
 import { itineraryIdOf, notFound } from '../../itineraries/find.ts';
@@ -10,12 +11,12 @@ import { triggerWork } from '../../itineraries/trigger.ts';
 import { showItinerary, summaryView } from '../../itineraries/view.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
 import { commits, explained } from '../live.ts';
-import { admin, operator, router, viewer } from '../trpc.ts';
+import { admin, operator, router, scopedOperator, scopedViewer, workViewer } from '../trpc.ts';
 
 const grant = z.int().min(1).max(1_000_000).optional();
 
 export const itinerariesRouter = router({
-  trigger: operator
+  trigger: scopedOperator
     .input(
       inFactory.extend({
         name: label,
@@ -27,11 +28,17 @@ export const itinerariesRouter = router({
       }),
     )
     .mutation(({ ctx, input }) =>
-      triggerWork(ctx.tower, { ...input, origin: 'trigger', by: ctx.actor.name }),
+      triggerWork(ctx.tower, {
+        ...input,
+        ...narrowed(ctx.actor, { factory: input.factory, pipeline: input.name }),
+        origin: 'trigger',
+        by: ctx.actor.name,
+        limited: ctx.actor.scope !== undefined,
+      }),
     ),
 
   /** Newest first. `search` looks in titles, and finds an id. */
-  list: viewer
+  list: scopedViewer
     .input(
       inFactory
         .extend(paging.shape)
@@ -43,7 +50,8 @@ export const itinerariesRouter = router({
         })
         .prefault({}),
     )
-    .query(async ({ ctx: { tower }, input: { factory, state, pipeline, rootId, search, cursor, limit } }) => {
+    .query(async ({ ctx: { tower, actor }, input: { state, rootId, search, cursor, limit, ...asked } }) => {
+      const { factory, pipeline } = narrowed(actor, asked);
       const { name } = await tower.engine.read((world) => chooseFactory(world, factory));
       const pattern = `%${search?.replace(/[\\%_]/g, '\\$&')}%`;
       const rows = await tower.db
@@ -64,10 +72,10 @@ export const itinerariesRouter = router({
       return pageOf(rows, limit, summaryView);
     }),
 
-  show: viewer.input(byId).query(({ ctx, input }) => showItinerary(ctx.tower, input.id)),
+  show: workViewer.query(({ ctx, input }) => showItinerary(ctx.tower, input.id)),
 
   /** The whole itinerary, now and after each change, so that a dropped connection loses nothing. */
-  watch: viewer.input(byId).subscription(({ ctx: { tower }, input, signal }) =>
+  watch: workViewer.subscription(({ ctx: { tower }, input, signal }) =>
     explained(
       tower,
       (async function* () {
@@ -80,7 +88,7 @@ export const itinerariesRouter = router({
   ),
 
   /** A flight's whole body, and what was sent if a person has edited it. */
-  flightBody: viewer.input(byId).query(async ({ ctx: { tower }, input }) => {
+  flightBody: workViewer.query(async ({ ctx: { tower }, input }) => {
     const [flight] = await tower.db
       .select({ rootId: itineraries.rootId, bodyId: flights.bodyId, sentBodyId: flights.sentBodyId })
       .from(flights)

@@ -11,7 +11,7 @@ import { runView } from '../../runs/view.ts';
 import { followTranscript, transcriptViewer } from '../../transcripts/view.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
 import { explained } from '../live.ts';
-import { operator, router, viewer } from '../trpc.ts';
+import { operator, router, viewer, workViewer } from '../trpc.ts';
 
 const fromOffset = byId.extend({ offset: z.int().min(0).default(0) });
 
@@ -30,7 +30,7 @@ export const runsRouter = router({
       return pageOf(rows, limit, runView);
     }),
 
-  show: viewer.input(byId).query(async ({ ctx: { tower }, input }) => {
+  show: workViewer.query(async ({ ctx: { tower }, input }) => {
     const run = await getRun(tower.db, input.id);
     const reports = await loadReports(tower.db, run.itineraryId);
     return { ...runView(run), reports: reports.filter(({ runId }) => runId === run.id).map(reportView) };
@@ -48,11 +48,11 @@ export const runsRouter = router({
     };
   }),
 
-  transcript: viewer
+  transcript: workViewer
     .input(fromOffset)
     .query(async ({ ctx, input }) => (await transcriptViewer(ctx.tower, input.id))(input.offset)),
 
-  follow: viewer
+  follow: workViewer
     .input(
       fromOffset.extend({
         lastEventId: z
