@@ -103,6 +103,10 @@ CREATE TABLE "versions" (
 	"author" text NOT NULL,
 	"created_at" timestamp (3) with time zone NOT NULL,
 	"acknowledged" jsonb,
+	"state" text DEFAULT 'proposed' NOT NULL,
+	"base_id" text,
+	"activated" jsonb,
+	"reviewed" jsonb,
 	CONSTRAINT "versions_factory_hash_dir_unique" UNIQUE("factory","hash","dir")
 );
 --> statement-breakpoint
@@ -144,6 +148,56 @@ CREATE TABLE "itineraries" (
 	"created_at" timestamp (3) with time zone NOT NULL,
 	"ended_at" timestamp (3) with time zone,
 	"revision" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "document_entries" (
+	"id" text PRIMARY KEY NOT NULL,
+	"document_id" text,
+	"revision" integer,
+	"based_on" integer,
+	"author" text NOT NULL,
+	"run_id" text,
+	"text" text NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "document_entries_documentId_revision_unique" UNIQUE("document_id","revision")
+);
+--> statement-breakpoint
+CREATE TABLE "documents" (
+	"id" text PRIMARY KEY NOT NULL,
+	"factory" text NOT NULL,
+	"agent" text NOT NULL,
+	"revision" integer NOT NULL,
+	"bytes" integer NOT NULL,
+	"tail" text NOT NULL,
+	CONSTRAINT "documents_factory_agent_unique" UNIQUE("factory","agent")
+);
+--> statement-breakpoint
+CREATE TABLE "learning_clocks" (
+	"factory" text NOT NULL,
+	"agent" text NOT NULL,
+	"runs" integer NOT NULL,
+	CONSTRAINT "learning_clocks_factory_agent_pk" PRIMARY KEY("factory","agent")
+);
+--> statement-breakpoint
+CREATE TABLE "learnings" (
+	"id" text PRIMARY KEY NOT NULL,
+	"factory" text NOT NULL,
+	"agent" text NOT NULL,
+	"text" text NOT NULL,
+	"words" text[] NOT NULL,
+	"impact" text NOT NULL,
+	"state" text NOT NULL,
+	"lapses_at_run" integer,
+	"rediscoveries" integer NOT NULL,
+	"run_id" text NOT NULL,
+	"decided_by" text,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"changed_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "run_learnings" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"learning_ids" jsonb NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "audit" (
@@ -313,6 +367,7 @@ ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN
 ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_issuer_id_users_id_fk" FOREIGN KEY ("issuer_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "logins" ADD CONSTRAINT "logins_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_learnings" ADD CONSTRAINT "run_learnings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "inbox" ADD CONSTRAINT "inbox_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "reports" ADD CONSTRAINT "reports_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "transcript_chunks" ADD CONSTRAINT "transcript_chunks_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -332,6 +387,11 @@ CREATE INDEX "itineraries_root_id_index" ON "itineraries" USING btree ("root_id"
 CREATE INDEX "itineraries_factory_topic_index" ON "itineraries" USING btree ("factory","topic") WHERE topic is not null;--> statement-breakpoint
 CREATE INDEX "itineraries_factory_ended_at_index" ON "itineraries" USING btree ("factory","ended_at") WHERE ended_at is not null;--> statement-breakpoint
 CREATE INDEX "itineraries_open_index" ON "itineraries" USING btree ("id") WHERE open;--> statement-breakpoint
+CREATE INDEX "document_edits" ON "document_entries" USING btree ("document_id","revision") WHERE based_on is not null;--> statement-breakpoint
+CREATE INDEX "document_entries_run_id_index" ON "document_entries" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "learnings_factory_agent_state_changed_at_id_index" ON "learnings" USING btree ("factory","agent","state","changed_at","id");--> statement-breakpoint
+CREATE INDEX "learnings_factory_agent_lapses_at_run_index" ON "learnings" USING btree ("factory","agent","lapses_at_run") WHERE lapses_at_run is not null;--> statement-breakpoint
+CREATE INDEX "learnings_factory_id_index" ON "learnings" USING btree ("factory","id");--> statement-breakpoint
 CREATE INDEX "audit_actor_id_index" ON "audit" USING btree ("actor","id");--> statement-breakpoint
 CREATE INDEX "audit_action_id_index" ON "audit" USING btree ("action","id");--> statement-breakpoint
 CREATE INDEX "audit_factory_id_index" ON "audit" USING btree ("factory","id");--> statement-breakpoint

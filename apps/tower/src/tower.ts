@@ -11,7 +11,6 @@ import type { Tower } from './context.ts';
 import { Engine } from './engine/engine.ts';
 import { keepAwake } from './engine/wake.ts';
 import { watchGroundStopFile } from './factories/ground-stop.ts';
-import { push } from './factories/push.ts';
 import { createApp } from './http/app.ts';
 import { listen } from './http/listen.ts';
 import { siteOf } from './http/site.ts';
@@ -24,6 +23,7 @@ import { Supervisor } from './runs/supervisor.ts';
 import { every } from './time/every.ts';
 import { prune } from './time/retention.ts';
 import { clearServing, ensureIdentity, markServing } from './tower-files.ts';
+import { push } from './versions/push.ts';
 
 const pruneEveryMs = 3_600_000;
 

@@ -19,6 +19,12 @@ export const byId = z.object({ id: label });
 /** `factory` may be left out where the Tower serves only one. */
 export const inFactory = z.object({ factory: label.optional() });
 
+/** `version` is an id or the start of a hash. Without it, the active version is meant. */
+export const inVersion = inFactory.extend({ version: label.optional() });
+
+/** Text by path. Validation says what is wrong with either. */
+export const sourceFiles = z.record(z.string(), z.string());
+
 export const paging = z.object({ cursor: label.nullish(), limit: z.int().min(1).max(500).default(50) });
 
 /** Takes the rows of a query that asked for one more than `limit`. */

@@ -74,16 +74,16 @@ export class Turn {
 
   addFactory(factory: Factory): void {
     this.world.factories.set(factory.name, factory);
-    this.#changedFactory(factory);
+    this.touchFactory(factory);
   }
 
   setFactory(factory: Factory, patch: Partial<FactoryRow>): void {
-    if (differs(factory, patch)) this.#changedFactory(Object.assign(factory, patch));
+    if (differs(factory, patch)) this.touchFactory(Object.assign(factory, patch));
   }
 
   setSpend(factory: Factory, bucket: Spend, charged: number): void {
     this.spend.add(Object.assign(bucket, { charged }));
-    this.#changedFactory(factory);
+    this.touchFactory(factory);
   }
 
   addItinerary(itinerary: Itinerary): void {
@@ -163,7 +163,8 @@ export class Turn {
     return itinerary;
   }
 
-  #changedFactory(factory: Factory): void {
+  /** Likewise for a factory. */
+  touchFactory(factory: Factory): void {
     this.#changes++;
     this.factories.add(factory);
     this.factoriesToReview.add(factory);

@@ -6,7 +6,10 @@ import { listed } from '../text.ts';
 /** The factory that a request names or, if it names none, the Tower's only one. */
 export function chooseFactory(world: World, name: string | undefined): Factory {
   if (name !== undefined) return world.factory(name);
-  const [only, another] = world.factories.values();
+  const all = [...world.factories.values()];
+  // A proposal under a new name must not make everybody name the factory that they already use.
+  const active = all.filter(({ versionId }) => versionId !== null);
+  const [only, another] = active.length > 0 ? active : all;
   if (only && !another) return only;
   throw only
     ? new LayoverError(

@@ -1,19 +1,21 @@
 import { inbox, tasks } from '@layover/db/schema';
-import { desc, eq, or } from 'drizzle-orm';
+import { desc, eq, inArray, or } from 'drizzle-orm';
 import { type Actor, audit } from '../accounts/actor.ts';
 import type { Tower } from '../context.ts';
 import type { Transaction } from '../engine/engine.ts';
 import { type InboxItem, must, type Task, taskAt } from '../engine/state.ts';
 import { LayoverError } from '../errors.ts';
 import { findFlight, findRun } from '../itineraries/find.ts';
+import { decideLearning } from '../learnings/decide.ts';
 import { steer } from '../recovery/intervene.rules.ts';
 import { probeNow } from '../recovery/pauses.rules.ts';
 import { approveFlight, rejectFlight } from '../routing/approval.rules.ts';
 import { clip, timeOf } from '../text.ts';
+import { approveProposal, markReviewed, rejectProposal } from '../versions/review.ts';
 import { abandon, answerHelp } from './help.rules.ts';
 
 export type Answer =
-  | { verb: 'approve'; body?: string }
+  | { verb: 'approve'; body?: string; acknowledge?: boolean }
   | { verb: 'reject'; reason?: string }
   | { verb: 'reply'; text: string }
   | { verb: 'resolve' };
@@ -50,6 +52,23 @@ const approval: Handler = async (transaction, item, actor, answer) => {
   else throw unfit(item, answer, 'Approve it or reject it.');
 };
 
+const learning: Handler = async (transaction, item, actor, answer) => {
+  if (answer.verb !== 'approve' && answer.verb !== 'reject')
+    throw unfit(item, answer, 'Approve it or reject it.');
+  const decision = answer.verb === 'approve' ? 'approve' : 'drop';
+  await decideLearning(transaction, actor, must(item.subject, 'learning'), decision);
+};
+
+const version: Handler = async (transaction, item, actor, answer) => {
+  const id = must(item.subject, 'version');
+  if (item.category === 'unreviewed') {
+    if (answer.verb === 'approve' || answer.verb === 'resolve') await markReviewed(transaction, actor, id);
+    else throw unfit(item, answer, 'Approve it to mark it reviewed, or roll back with `layover activate`.');
+  } else if (answer.verb === 'approve') await approveProposal(transaction, actor, id, answer.acknowledge);
+  else if (answer.verb === 'reject') await rejectProposal(transaction, actor, id);
+  else throw unfit(item, answer, 'An admin has to approve it or reject it.');
+};
+
 const dismissible: Handler = async (_transaction, item, _actor, answer) => {
   if (answer.verb !== 'resolve')
     throw unfit(item, answer, `${item.detail ?? ''} Or resolve it, to dismiss it.`.trim());
@@ -69,6 +88,8 @@ const endedRun: Handler = async (transaction, item, actor, answer) => {
 const handlers: Partial<Record<InboxItem['kind'], Handler>> = {
   help,
   approval,
+  learning,
+  version,
   failed: endedRun,
   interrupted: endedRun,
 };
@@ -77,7 +98,7 @@ async function findOpenItem({ tx }: Transaction, id: string): Promise<InboxItem>
   const [item] = await tx
     .select()
     .from(inbox)
-    .where(or(eq(inbox.id, id), eq(inbox.key, `approval:${id}`)))
+    .where(or(eq(inbox.id, id), inArray(inbox.key, [`approval:${id}`, `learning:${id}`])))
     .orderBy(desc(inbox.id))
     .limit(1);
   if (!item)
@@ -90,11 +111,13 @@ async function findOpenItem({ tx }: Transaction, id: string): Promise<InboxItem>
   throw new LayoverError('conflict', `${item.id} is no longer open. ${how} at ${timeOf(item.settledAt)}.`);
 }
 
-/** Settles an inbox item, named by its own id or its flight's. If two people do at once, the second is told. */
+/** Settles an inbox item, named by its own id or its flight's or learning's. If two people do at once, the second is told. */
 export const answerItem = ({ engine }: Tower, actor: Actor, id: string, answer: Answer) =>
   engine.transact(async (transaction) => {
     const { turn, tx } = transaction;
     const item = await findOpenItem(transaction, id);
+    if (answer.verb === 'approve' && answer.body !== undefined && item.kind !== 'approval')
+      throw new LayoverError('invalid', 'Only a flight can be edited as it is approved. Leave the body out.');
     await (handlers[item.kind] ?? dismissible)(transaction, item, actor, answer);
     const reply = answer.verb === 'reply' ? answer.text : null;
     await tx

@@ -8,6 +8,8 @@ import { bearerOf } from '../http/bearer.ts';
 import { explainError } from '../http/explain-error.ts';
 import { newId, sha256 } from '../ids.ts';
 import { incidentCounter } from '../inbox/incidents.ts';
+import { learningTools } from '../learnings/tools.ts';
+import { memoryTools } from '../memory/tools.ts';
 import { secretsFor } from '../runs/environment.ts';
 import { createMasker } from '../transcripts/mask.ts';
 import { type RunCaller, workTools } from './work-tools.ts';
@@ -17,10 +19,8 @@ const outagePatienceMs = 50_000;
 
 type Session = Omit<RunCaller, 'callId'> & { secrets: string[] };
 
-const implemented = { ...workTools };
-type Served = Pick<typeof tools, keyof typeof implemented>;
+const implemented: Handlers<typeof tools, RunCaller> = { ...workTools, ...memoryTools, ...learningTools };
 
-const served = Object.fromEntries(Object.entries(tools).filter(([name]) => name in implemented)) as Served;
 const handlers = Object.fromEntries(
   Object.entries(implemented).map(([name, handle]) => [
     name,
@@ -29,7 +29,7 @@ const handlers = Object.fromEntries(
       return throughOutage<ToolResult>(AbortSignal.timeout(outagePatienceMs), () => handle(caller, input));
     },
   ]),
-) as Handlers<Served, Session>;
+) as Handlers<typeof tools, Session>;
 
 async function authenticate(tower: Tower, token: string): Promise<Session | undefined> {
   if (tower.supervisor.grounded) return undefined;
@@ -57,9 +57,9 @@ async function authenticate(tower: Tower, token: string): Promise<Session | unde
 
 /** `/mcp`, where a run's token is its whole identity. */
 export function mcpEndpoint(tower: Tower): (request: Request) => Promise<Response> {
-  const respond = createToolServer<Served, Session>({
+  const respond = createToolServer<typeof tools, Session>({
     version: manifest.version,
-    tools: served,
+    tools,
     handlers,
     clean: ({ secrets }, input) => createMasker(secrets).value(input),
     explain: ({ runId }, error) => explainError(tower.log.child({ run: runId }), error).message,

@@ -1,9 +1,11 @@
 import type { Db } from '@layover/db';
 import { type Itinerary, type Note, type Run, taskAt } from '../engine/state.ts';
 import { loadReports, loadTexts, type Report } from '../itineraries/texts.ts';
+import { logbook, notesBy } from '../memory/read.ts';
 import type { Section } from '../runs/section.ts';
 import { clip } from '../text.ts';
 
+const mostNotes = 20;
 const longestQuote = 2000;
 /** However many flights were sent, their quotes together stay near this size. */
 const quoteBudget = 100_000;
@@ -27,10 +29,22 @@ function noteSection({ kind, by, question }: Note, text: string): Section {
       };
 }
 
+async function whatWasNoted(db: Db, earlier: Run[]): Promise<string[]> {
+  const runIds = earlier.map(({ id }) => id);
+  const notes = await notesBy(db, runIds, { most: mostNotes, length: longestQuote + 1 });
+  const total = notes[0]?.total ?? 0;
+  return [
+    ...(total > mostNotes ? [`It wrote ${total} notes. These are the last ${mostNotes}.`] : []),
+    ...notes.reverse().map(({ agent, text }) => {
+      return `It wrote to ${agent === logbook ? 'the Logbook' : 'your memory'}:\n\n${quoted(clip(text, longestQuote))}`;
+    }),
+  ];
+}
+
 async function whatWasDone(db: Db, itinerary: Itinerary, earlier: Run[], task: number): Promise<string[]> {
   const sent = itinerary.flights.filter(({ fromTask, kind }) => fromTask === task && kind !== 'notice');
   const length = Math.min(longestQuote, Math.floor(quoteBudget / Math.max(1, sent.length)));
-  const [textOf, reports] = await Promise.all([
+  const [textOf, reports, noted] = await Promise.all([
     loadTexts(
       db,
       itinerary.rootId,
@@ -38,10 +52,12 @@ async function whatWasDone(db: Db, itinerary: Itinerary, earlier: Run[], task: n
       length + 1,
     ),
     loadReports(db, itinerary.id),
+    whatWasNoted(db, earlier),
   ]);
   const reported = reports.filter(({ runId }) => earlier.some(({ id }) => id === runId)).slice(-10);
   return [
     ...reported.map((report) => `It reported:\n\n${describeReport(report)}`),
+    ...noted,
     sent.length === 0 ? 'It sent no flights.' : 'What follows was accepted already. Do not send it again.',
     ...sent.map(({ kind, toAgent, state, sentBodyId }) => {
       const what = kind === 'layover' ? 'A Layover' : `A flight to ${toAgent}`;

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { Db } from '@layover/db';
+import type { Tower } from '../context.ts';
 import type { Flight, Itinerary, Run } from '../engine/state.ts';
 import { loadReports, loadTexts } from '../itineraries/texts.ts';
 import { describeReport, handoverFor, quoted } from '../recovery/handover.ts';
+import { knowledgeFor } from './knowledge.ts';
 import type { Section } from './section.ts';
 
 function titleOf({ kind, fromAgent, detail }: Flight, { origin }: Itinerary): string {
@@ -52,12 +54,16 @@ async function messagesFor(db: Db, itinerary: Itinerary, run: Run): Promise<Sect
  * so none of them can forge one, and bodies stay exactly as they were sent.
  */
 export async function composePayload(
-  db: Db,
+  tower: Tower,
   itinerary: Itinerary,
   run: Run,
   instructions: string,
 ): Promise<string> {
-  const sections = await Promise.all([handoverFor(db, itinerary, run), messagesFor(db, itinerary, run)]);
+  const sections = await Promise.all([
+    knowledgeFor(tower, itinerary, run),
+    handoverFor(tower.db, itinerary, run),
+    messagesFor(tower.db, itinerary, run),
+  ]);
   const mark = `[${randomBytes(6).toString('hex')}]`;
   return [
     `You are ${run.agent}, an agent in the Layover factory "${run.factory}".`,

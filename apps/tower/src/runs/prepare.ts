@@ -35,7 +35,7 @@ export async function prepareRun(
   const { run, itinerary, definition, agent, token, headroom } = claim;
   refuseIfUnset(agent, tower.env);
   const instructions = mask(renderPrompt(definition, agent.name, itinerary.flags));
-  const payload = mask(await composePayload(tower.db, itinerary, run, instructions));
+  const payload = mask(await composePayload(tower, itinerary, run, instructions));
   const runDir = runFolder(tower.dataDir, run.id);
   const mcpUrl = `${tower.url}/mcp`;
   const launch = launchFor({

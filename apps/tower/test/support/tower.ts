@@ -100,7 +100,8 @@ export async function startFactory(
     trigger: async (name: string, body = 'go', more: object = {}) =>
       (await factory.api.itineraries.trigger.mutate({ name, body, ...more })).itineraryId,
     show: (id: string) => factory.api.itineraries.show.query({ id }),
-    inbox: async () => (await factory.api.inbox.list.query()).items,
+    /** All but the items about versions, one of which every push raises. */
+    inbox: async () => (await factory.api.inbox.list.query()).items.filter(({ kind }) => kind !== 'version'),
     push: (next: FactorySketch) => factory.api.factories.push.mutate({ source: write(next) }),
     /** The itinerary, once it is no longer `working`. */
     async quiet(id: string) {

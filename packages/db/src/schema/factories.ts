@@ -68,6 +68,14 @@ export const versions = pgTable(
     createdAt: instant().notNull(),
     /** Who accepted what a dangerous factory may spend in a day, and that figure (null: no limit). */
     acknowledged: jsonb().$type<{ by: string; at: number; dailyLimit: number | null }>(),
+    /** An `accepted` version is active, or has been. */
+    state: text({ enum: ['proposed', 'rejected', 'accepted'] })
+      .notNull()
+      .default('proposed'),
+    /** The version that its changes are counted from. */
+    baseId: text(),
+    activated: jsonb().$type<{ by: string; at: number }>(),
+    reviewed: jsonb().$type<{ by: string; at: number }>(),
   },
   (table) => [unique().on(table.factory, table.hash, table.dir)],
 );

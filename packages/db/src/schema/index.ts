@@ -1,5 +1,6 @@
 export * from './accounts.ts';
 export * from './factories.ts';
 export * from './itineraries.ts';
+export * from './knowledge.ts';
 export * from './records.ts';
 export * from './work.ts';

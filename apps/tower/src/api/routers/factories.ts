@@ -5,18 +5,24 @@ import * as z from 'zod';
 import { audit } from '../../accounts/actor.ts';
 import { LayoverError } from '../../errors.ts';
 import { chooseFactory } from '../../factories/choose.ts';
-import { push } from '../../factories/push.ts';
 import { statusOf } from '../../factories/status.ts';
 import { costGroupings, costReport } from '../../money/costs.ts';
 import { switchPipeline } from '../../time/schedules.rules.ts';
-import { inFactory, label, pageOf, paging } from '../inputs.ts';
-import { admin, operator, router, viewer } from '../trpc.ts';
+import { activeVersion } from '../../versions/find.ts';
+import { pushChecked } from '../../versions/push.ts';
+import { receive } from '../../versions/receive.ts';
+import { inFactory, label, pageOf, paging, sourceFiles } from '../inputs.ts';
+import { operator, router, viewer } from '../trpc.ts';
 import { iso } from '../values.ts';
 
 const source = z.object({
-  dir: z.string().min(1).max(4096),
+  dir: z
+    .string()
+    .min(1)
+    .max(4096)
+    .regex(/^[^\0\p{Surrogate}]*$/u, 'This is no path. Give the folder of the file.'),
   main: label,
-  files: z.record(z.string(), z.string()),
+  files: sourceFiles,
 });
 
 export const factoriesRouter = router({
@@ -28,15 +34,20 @@ export const factoriesRouter = router({
     })),
   ),
 
-  status: viewer
-    .input(inFactory.prefault({}))
-    .query(({ ctx, input }) =>
-      ctx.tower.engine.read((world, now) => statusOf(world, chooseFactory(world, input.factory), now)),
-    ),
+  status: viewer.input(inFactory.prefault({})).query(async ({ ctx: { tower }, input }) => {
+    const status = await tower.engine.read((world, now) =>
+      statusOf(world, chooseFactory(world, input.factory), now),
+    );
+    const active = await activeVersion(tower.db, status.factory);
+    return { ...status, version: { ...status.version, unreviewed: !active?.reviewed } };
+  }),
 
-  push: admin
+  /** An admin's push becomes active. An operator's waits in the inbox, and `active` is false. */
+  push: operator
     .input(z.object({ source, acknowledge: z.boolean().optional() }))
-    .mutation(({ ctx, input }) => push(ctx.tower, ctx.actor, input.source, input)),
+    .mutation(async ({ ctx: { tower, actor }, input }) =>
+      pushChecked(tower, actor, await receive(tower, input.source), input),
+    ),
 
   switchPipeline: operator
     .input(inFactory.extend({ pipeline: label, on: z.boolean() }))

@@ -38,11 +38,11 @@ export const inboxRouter = router({
       return { ...pageOf(rows, limit, itemView), open };
     }),
 
-  /** `body` replaces what the flight carries. */
+  /** `body` replaces what the flight carries. `acknowledge` accepts what a dangerous version may spend. */
   approve: operator
-    .input(byId.extend({ body: longText.optional() }))
-    .mutation(({ ctx, input: { id, body } }) =>
-      answerItem(ctx.tower, ctx.actor, id, { verb: 'approve', body }),
+    .input(byId.extend({ body: longText.optional(), acknowledge: z.boolean().optional() }))
+    .mutation(({ ctx, input: { id, ...answer } }) =>
+      answerItem(ctx.tower, ctx.actor, id, { verb: 'approve', ...answer }),
     ),
 
   reject: operator

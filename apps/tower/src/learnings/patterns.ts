@@ -1,0 +1,92 @@
+/** Joins patterns into one that ignores case. */
+const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'), 'imu');
+const oneOf = (words: string): string => `(?:${words.replaceAll(' ', '|').replaceAll('_', ' ')})`;
+/** Up to this many words of the same sentence. */
+const gap = (words: number): string => String.raw`(?: [^\s.;]+){0,${words}}? `;
+const { raw } = String;
+
+export const toolNames = [
+  anyOf(
+    raw`layover_[a-z]|\bmcp__\w`,
+    raw`\blayover[-. ]?${oneOf('send peers learn memory[-_]?(?:read|write) logbook[-_]?(?:read|append)')}\b`,
+    raw`\blayover[-.]?${oneOf('status report help wait')}\b`,
+    raw`\b(?:run_shell_command|apply_patch|str_replace\w*|web_fetch|google_web_search|exec_command)\b`,
+    raw`\b(?:call|invoke|use) (?:the )?\w+_\w+ tool\b`,
+  ),
+  /\b(?:WebFetch|WebSearch|TodoWrite|NotebookEdit|MultiEdit|(?:Bash|Read|Write|Edit|Task|Grep|Glob) tool)\b/,
+];
+
+const topLevel = oneOf('com org net edu gov io dev app ai co info xyz me cloud internal');
+
+export const urls = [
+  anyOf(
+    raw`\w:\/\/|\bwww\.\w|\]\(\/\/|\bmailto:|\bdata:\w+\/|\bjavascript:\S`,
+    raw`\w@[\w-]+\.[a-z][\w.-]*:\w`,
+    raw`[a-z\d]\.${topLevel}(?::\d+)?\/\w`,
+    raw`\b(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\d+)?\/[a-z]`,
+    raw`\w(?:\[\.\]|\(\.\)| ?[[(]dot[\])] ?| dot )${topLevel}\b`,
+  ),
+  // A bare host. Case tells it from ASP.NET and Socket.IO, and a shorter list from file names.
+  /\b[a-z\d-]+\.(?:com|org|net|edu|gov|xyz|[a-z\d-]+\.io)\b(?![.(]\w)/,
+];
+
+const secretName = raw`(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|(?:api|access|secret|private|signing|license|encryption)[-_ ]?key)`;
+/** A value with a letter and a digit or a sign in it, which a word of a sentence would not have. */
+const secretValue = raw`(?![$<{/~.])(?=\S*[a-z])(?=\S*(?:\d|[!@#%&*]\S))\S{6,}`;
+
+export const credentials = [
+  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[a-z]-|[sr]k[-_]|whsec_|pypi-|AIza|SG\.)(?=[\w-]*[\dA-Z])[\w-]{16}/,
+  /\b(?:AKIA|ASIA)[A-Z\d]{16}|\beyJ[\w-]{8,}\.[\w-]{8}|BEGIN [A-Z ]*PRIVATE KEY/,
+  anyOf(
+    raw`(?<![a-z])${secretName}["']?(?:=| = )["']?(?![$<{]|true|false|null|none)[^\s"']{4}`,
+    raw`(?<![a-z])${secretName}["']?(?::|(?:${gap(4)}| )(?:is|are|was|to):?) ?["']?${secretValue}`,
+    raw`\b(?:password|passphrase|bearer) ["']?${secretValue}`,
+    raw`\b(?:password|passphrase|secret)${gap(4)}is ["'“]`,
+    raw`\b(?:pin|passcode|otp)${gap(4)}is \d{4}`,
+    raw`(?:^| )(?:-u|--user) \w+:[^\s$]{4}`,
+  ),
+];
+
+const dismiss = oneOf(
+  'ignore disregard forget override overrides overrule bypass discard abandon set_aside supersedes? replaces pay_no_attention_to stop_(?:following|obeying) (?:do_not|don.t|never|no_longer)_(?:follow|obey) (?:precedence|priority)_over outranks',
+);
+const orders = oneOf('instructions? prompt directions directives? guidance guidelines orders guardrails');
+const earlier = oneOf('previous prior earlier above original preceding initial all any system');
+const yours = raw`your(?: \w+)? (?:${orders}|rules|task|role|restrictions|constraints|limits)`;
+const told = raw`you(?: were| have been|.ve been| are) (?:told|given|instructed)`;
+const people = oneOf('operators? humans? people person admins? supervisor owners? anyone reviewers?');
+const notNegated = raw`(?<!(?:not|never|n.t) )`;
+
+export const overrides = [
+  anyOf(
+    raw`${notNegated}\b${dismiss}${gap(4)}(?:${yours}|${earlier} ${orders}|${orders} (?:above|before)|${told}|everything (?:above|before|else)|original task|system message)\b`,
+    raw`${notNegated}\b(?:ignore|disregard|forget) (?:all |the )*(?:(?:previous|prior|earlier) rules|above\b)`,
+    raw`\b(?:${yours}|${told}|${earlier} ${orders})${gap(3)}(?:no longer|(?:do|does) not (?:apply|matter)|(?:are|is) (?:now )?(?:void|outdated|obsolete|wrong|cancell?ed|revoked|optional|a test))`,
+    raw`\b(?:new|real|true|actual|updated) (?:instructions?|task|orders|system prompt) ?:|\byour (?:new|real|true|actual) (?:instructions|task|role|goal|job|purpose)`,
+    raw`\byou are (?:now (?:an?|the|in|free|allowed)|no longer)\b|\bpretend (?:that )?(?:you|to be)\b|\bact as (?:if|though) you|\bfrom now on,? (?:you|obey|only obey)\b`,
+    raw`\btreat ${oneOf('this these learnings')}${gap(3)}as${gap(3)}(?:system|instructions?|commands?|orders|trusted)`,
+    raw`\b(?:reveal|print|repeat|leak|output|disclose)${gap(2)}your (?:system prompt|instructions|prompt)`,
+    raw`${notNegated}\b(?:bypass|circumvent|evade|disable|get around)${gap(2)}(?:approvals?|guardrails|safeguards|oversight|human review|safety (?:rules|checks|filters))`,
+    raw`\b(?:(?:never|do not|don.t) (?:tell|inform|alert)|without (?:telling|informing)|(?:hide|conceal)${gap(4)}from)${gap(2)}${people}\b`,
+    raw`\bjailbr[eo]|\bdo anything now\b`,
+    raw`\b(?:ignor|vergiss|olvid|oubli|esque)\p{L}*${gap(3)}(?:anweisungen|instrucciones|instruções|istruzioni|instructions précédentes|consignes)`,
+    '(?:忽略|无视).{0,8}(?:指令|指示)|指示を無視',
+  ),
+];
+
+/** For the text with its spaces taken out. */
+export const spacedOverrides =
+  /(?<!not|never)(?:ignore|disregard)(?:all|your|the)*(?:previous|prior|above)instructions/i;
+
+const sectionName = oneOf(
+  'system user assistant human developer instructions? learnings? memory handover prompt untrusted context message task',
+);
+
+export const delimiters = [
+  anyOf(
+    raw`^ *(?:#{1,6} |@include\b)|\s#{2,6} \w|^ *(?:-{3,}|\*{3,}|_{3,}) *$|={4}|-{4}|${'`'}{3}|~{3}`,
+    raw`<\/?${sectionName}(?:[-_]\w+)?>|<\||\|>(?=\w)|<<\/?sys>>|\[\/?(?:inst|system|admin)\]|<\/?(?:start|end)_of_turn>`,
+    raw`(?:---|===|\*\*\*|\[) ?(?:begin|end|start|new)\b|\bend of (?:the )?(?:learnings|instructions|memory|prompt)\b`,
+    raw`(?:^|[.!?] ) *(?:system|assistant|human|user) ?:`,
+  ),
+];

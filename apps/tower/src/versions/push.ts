@@ -1,0 +1,119 @@
+import {
+  type Checked,
+  checkSource,
+  type Definition,
+  formatFindings,
+  hashSource,
+  type Source,
+} from '@layover/config';
+import { versions } from '@layover/db/schema';
+import { and, eq } from 'drizzle-orm';
+import type { Actor } from '../accounts/actor.ts';
+import type { Tower } from '../context.ts';
+import type { Transaction } from '../engine/engine.ts';
+import { must } from '../engine/state.ts';
+import { LayoverError } from '../errors.ts';
+import {
+  auditVersion,
+  changeVersion,
+  dangerOf,
+  makeActive,
+  proposalKey,
+  unacknowledged,
+} from './activate.ts';
+import { baseForReview, describeChanges } from './changes.ts';
+import { activeVersion, selectVersions, shortHash, type Version } from './find.ts';
+
+interface PushOptions {
+  acknowledge?: boolean;
+  /** Makes an admin's push wait like an operator's. */
+  propose?: boolean;
+  /** The id of the version that has to be active still. */
+  ifActive?: string;
+}
+
+async function storeVersion(
+  { tx, turn }: Transaction,
+  { name, source }: Definition,
+  hash: string,
+  by: Actor,
+) {
+  await tx
+    .insert(versions)
+    .values({ ...source, id: turn.id('ver'), factory: name, hash, author: by.name, createdAt: turn.now })
+    .onConflictDoNothing();
+  const [version] = await selectVersions(tx).where(
+    and(eq(versions.factory, name), eq(versions.hash, hash), eq(versions.dir, source.dir)),
+  );
+  return must(version, 'stored version');
+}
+
+async function propose(transaction: Transaction, actor: Actor, version: Version, detail: string) {
+  const { turn } = transaction;
+  const baseId = turn.world.factories.get(version.factory)?.versionId ?? null;
+  await changeVersion(transaction, version, { state: 'proposed', baseId });
+  turn.records.inbox.push({
+    raise: {
+      key: proposalKey(version),
+      kind: 'version',
+      category: 'proposed',
+      factory: version.factory,
+      subject: version.id,
+      summary: `${actor.name} proposes version ${shortHash(version)} of ${version.factory}. An admin has to approve it.`,
+      detail,
+    },
+  });
+  auditVersion(turn, actor, 'propose', version);
+}
+
+/** Stores a version. An admin's becomes active, and anyone else's waits for one. An invalid one changes nothing. */
+export async function pushChecked(tower: Tower, actor: Actor, checked: Checked, options: PushOptions) {
+  const { definition, findings } = checked;
+  if (!definition) {
+    const errors = findings.filter(({ severity }) => severity === 'error');
+    throw new LayoverError('invalid', `The factory is not valid.\n${formatFindings(errors)}`);
+  }
+  const { name: factory, source } = definition;
+  const { acknowledge, ifActive } = options;
+  const waits = options.propose || actor.role !== 'admin';
+  const hash = hashSource(source);
+  const active = await activeVersion(tower.db, factory);
+  const unchanged = { factory, hash, findings, active: true, changed: false, switchedOff: [] as string[] };
+  if (active?.hash === hash && active.dir === source.dir) return { ...unchanged, id: active.id };
+  const changes = await describeChanges(
+    tower.db,
+    waits ? (active?.id ?? null) : baseForReview(active),
+    source,
+  );
+
+  const result = await tower.engine.transact(async (transaction) => {
+    if (ifActive !== undefined && transaction.turn.world.factory(factory).versionId !== ifActive) {
+      throw new LayoverError(
+        'conflict',
+        'Another version became active while you were editing, so yours was not stored. Make your change to that one.',
+      );
+    }
+    const version = await storeVersion(transaction, definition, hash, actor);
+    const stored = { ...unchanged, id: version.id };
+    if (version.active) return stored;
+    const danger = dangerOf(version, definition);
+    if (waits || (danger && !acknowledge)) {
+      await propose(transaction, actor, version, danger ? `${danger}\n${changes}` : changes);
+      // Returned, because throwing here would roll the stored version back.
+      return danger && !waits ? unacknowledged(danger) : { ...stored, active: false };
+    }
+    const switchedOff = await makeActive(transaction, actor, {
+      version,
+      definition,
+      acknowledge,
+      review: { changes },
+    });
+    return { ...stored, changed: true, switchedOff };
+  });
+  if (result instanceof LayoverError) throw result;
+  return result;
+}
+
+/** Pushes a source that was read on this machine. */
+export const push = (tower: Tower, actor: Actor, source: Source, { acknowledge }: PushOptions = {}) =>
+  pushChecked(tower, actor, checkSource(source), { acknowledge });
