@@ -6,6 +6,7 @@ await build({
   entryPoints: {
     layover: 'src/layover.ts',
     watchdog: 'src/processes/watchdog-main.ts',
+    'stand-in': 'src/rehearsal/stand-in-main.ts',
     'pglite-create': '../../packages/db/src/embedded/pglite-create.js',
     'pglite-worker': '../../packages/db/src/embedded/pglite-worker.js',
   },

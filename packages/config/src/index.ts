@@ -4,15 +4,24 @@ export * from './definition.ts';
 export { type Change, diffSources, type SourceDiff } from './diff/diff.ts';
 export { type Explanation, explain, type Metering } from './explain/explain.ts';
 export { formatExplanation } from './explain/format.ts';
-export { DefinitionError, type Finding, formatFindings, suggest } from './findings.ts';
+export {
+  DefinitionError,
+  type Finding,
+  formatFindings,
+  formatPath,
+  type KeyPath,
+  quote,
+  suggest,
+} from './findings.ts';
 export { type Graph, type GraphEdge, type GraphNode, graph } from './graph.ts';
 export { knownCli } from './known-cli.ts';
 export * from './lookups.ts';
 export { hashSource, parseDefinition } from './parse.ts';
-export { readSource } from './read-source.ts';
+export { readSource, readText } from './read-source.ts';
 export { renderPrompt } from './render-prompt.ts';
 export { isInRepository } from './rules/repositories.ts';
 export { type NotifyEvent, notifyEvents } from './schema/settings.ts';
+export { lineFinder, readToml, type Table } from './toml.ts';
 export * from './units.ts';
 export {
   type Bound,

@@ -17,7 +17,7 @@ const refusals = new Map<string | undefined, Refusal>([
   ['ERR_ENCODING_INVALID_ENCODED_DATA', { cause: 'is not UTF-8 text.', fix: 'Save it as UTF-8.' }],
 ]);
 
-function readText(path: string, promptDir?: string): string | Refusal {
+export function readText(path: string, promptDir?: string): string | Refusal {
   try {
     if (promptDir && !isInside(realpathSync(promptDir), realpathSync(path))) {
       return {

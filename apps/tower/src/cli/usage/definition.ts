@@ -31,4 +31,12 @@ export function declareDefinitionCommands(program: Command): void {
     .option('--pipeline <name>', "use this pipeline's flags")
     .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
     .action(lazy(() => import('../commands/prompt.ts')));
+  program
+    .command('rehearse')
+    .description('try the routes and rails with scripted stand-ins, at no cost')
+    .argument('<name>', 'a pipeline or an entry agent')
+    .argument('[body]', "the trigger's message", 'A rehearsal')
+    .option('--scenario <file>', 'what each stand-in does, in TOML')
+    .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
+    .action(lazy(() => import('../commands/rehearse.ts')));
 }
