@@ -7,6 +7,7 @@ export default defineConfig({
     globalSetup: 'packages/db/src/testing/global-setup.ts',
     reporters: ['default', './scripts/vitest-reporter.mjs'],
     include: ['{apps/tower,packages/*}/test/**/*.test.ts'],
+    exclude: ['**/node_modules/**', 'apps/tower/test/real-clis/**'],
     // Tests start real processes and databases; these only catch a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
