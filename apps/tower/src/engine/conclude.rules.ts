@@ -63,12 +63,11 @@ export function conclude(
     if (admits) admit(turn, factory);
   }
   advanceAll(turn, reviewed);
-  for (const itinerary of reviewed) summarize(turn, itinerary);
-  for (const factory of active) {
-    const { heldByReserve } = turn.world.activity(factory.name);
-    const reserveInPlay = heldByReserve.size > 0 || factory.concerns.length > 0;
-    if (reserveInPlay || turn.factoriesToReview.has(factory)) summarizeFactory(turn, factory);
+  for (const itinerary of reviewed) {
+    summarize(turn, itinerary);
+    turn.factoriesToReview.add(turn.world.factory(itinerary.factory));
   }
+  for (const factory of active) if (turn.factoriesToReview.has(factory)) summarizeFactory(turn, factory);
   turn.toReview.clear();
   turn.factoriesToReview.clear();
 }

@@ -4,6 +4,7 @@ import type { Turn } from '../engine/turn.ts';
 import { syncConcerns } from '../inbox/concerns.rules.ts';
 import { earliestAfter } from '../itineraries/summary.rules.ts';
 import { Reserve } from '../money/reserve.rules.ts';
+import { waitsOnReservations } from '../runs/admission.rules.ts';
 
 const skipsWorthTelling = 3;
 
@@ -71,6 +72,7 @@ export function summarizeFactory(turn: Turn, factory: Factory): void {
       ...factory.pauses.map(({ until }) => until),
       factory.reserveHold?.until ?? null,
       reserve.lowUntil,
+      waitsOnReservations(turn.world, factory, reserve, turn.now) ? reserve.nextRoll : null,
     ]),
   });
 }

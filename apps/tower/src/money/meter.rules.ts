@@ -11,8 +11,6 @@ import { Reserve } from './reserve.rules.ts';
 /** Stores what a live run has spent so far. */
 export function meter(turn: Turn, run: Run, cost: Price): void {
   if (cost.metered > run.charged) noteSpending(turn, run);
-  // The Reserve's warning counts live spend.
-  turn.factoriesToReview.add(turn.world.factory(run.factory));
   turn.setRun(run, {
     cost: cost.micros,
     costSource: cost.source,

@@ -90,6 +90,11 @@ export class Reserve {
     return this.isLow ? this.#timeToFall(pot, pot.limit * warningLevel - 1) : null;
   }
 
+  /** When the oldest spend leaves the window. */
+  get nextRoll(): number | null {
+    return this.#timeToFall(this.#pot(null), Number.POSITIVE_INFINITY);
+  }
+
   refuses(task: Task): boolean {
     const { need, pots } = this.#needOf(task);
     return pots.some((pot) => pot.spent + need > pot.limit);

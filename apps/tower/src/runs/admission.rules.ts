@@ -87,6 +87,19 @@ export function admit(turn: Turn, factory: Factory): void {
   }
 }
 
+/** Whether queued work is short of the Reserve only by what live runs have reserved. */
+export function waitsOnReservations(world: World, factory: Factory, reserve: Reserve, now: number): boolean {
+  if (factoryObstacle(world, factory)) return false;
+  return world
+    .activity(factory.name)
+    .queue.all()
+    .some((lane) => {
+      if (laneObstacle(world, lane[0] as Task, now)) return false;
+      const next = lane.find((task) => !taskObstacle(world, task, now));
+      return next !== undefined && reserve.answerTo(next) === 'reserved_by_others';
+    });
+}
+
 /** Why a queued task has not started, from the same checks that admission makes. */
 export function whyQueued(world: World, task: Task, now: number): string {
   const itinerary = world.itinerary(task.itineraryId);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Reserve } from '../../src/money/reserve.rules.ts';
-import { agents, Desk } from './support/desk.ts';
+import { agents, Desk, minute } from './support/desk.ts';
 
 test('the Reserve warns as soon as a live run takes it past 80%', () => {
   const desk = new Desk(`[reserve]\nfuel_usd = 2\n${agents('a')}`);
@@ -18,4 +18,15 @@ test("the Reserve's banner does not depend on the order in which a Tower loaded 
   const reserve = new Reserve(desk.world, desk.factory, desk.now);
   expect(reserve.holdOver(held)?.detail).toContain('pipeline one');
   expect(reserve.holdOver(held.toReversed())?.detail).toContain('pipeline one');
+});
+
+test("work that is short by another run's reservation starts when the window rolls, though that run goes on", () => {
+  const desk = new Desk(`[reserve]\nfuel_usd = 1\nwindow = "1h"\n${agents('a b c')}`);
+  desk.trigger('a');
+  desk.end('a', 'succeeded', 600_000);
+  desk.trigger('b');
+  const short = desk.trigger('c');
+  expect([short.runs.length, desk.world.nextDeadline()]).toEqual([0, desk.now + 60 * minute]);
+  desk.pass(60 * minute);
+  expect(short.runs).toHaveLength(1);
 });
