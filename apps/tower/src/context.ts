@@ -22,6 +22,8 @@ export interface Tower {
   now(): number;
   /** Aborts once the Tower's runs have ended and it is closing down. */
   closing: AbortSignal;
+  /** True from the moment that it is told to stop. */
+  isStopping(): boolean;
   /** Lets live runs finish, or with `now` cuts them off, and then closes. It resolves when all is closed. */
   stop(options?: { now?: boolean }): Promise<void>;
 }

@@ -9,6 +9,7 @@ export interface Serving {
 }
 
 const servingFile = 'tower.json';
+const idFile = 'tower-id';
 const tokenFile = 'token';
 
 function write(dataDir: string, name: string, content: string): void {
@@ -32,11 +33,12 @@ function kept(dataDir: string, name: string, make: () => string): string {
 
 /** The caller holds the data folder's lock. */
 export const ensureIdentity = (dataDir: string) => ({
-  id: kept(dataDir, 'tower-id', () => newId('twr')),
+  id: kept(dataDir, idFile, () => newId('twr')),
   localToken: kept(dataDir, tokenFile, () => newToken('lvl')),
 });
 
-export const wasServed = (dataDir: string): boolean => read(dataDir, tokenFile) !== undefined;
+/** Undefined if no Tower has ever used the folder. */
+export const towerIdOf = (dataDir: string): string | undefined => read(dataDir, idFile);
 
 export const groundStopFile = (dataDir: string): string => join(dataDir, 'GROUND_STOP');
 
@@ -49,5 +51,10 @@ export const clearServing = (dataDir: string): void => rmSync(join(dataDir, serv
 export function findServing(dataDir: string): (Serving & { token: string }) | undefined {
   const serving = read(dataDir, servingFile);
   const token = read(dataDir, tokenFile);
-  return serving && token ? { ...(JSON.parse(serving) as Serving), token } : undefined;
+  try {
+    return serving && token ? { ...(JSON.parse(serving) as Serving), token } : undefined;
+  } catch {
+    // The next Tower writes a damaged file anew.
+    return undefined;
+  }
 }

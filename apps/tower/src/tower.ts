@@ -59,7 +59,11 @@ export interface RunningTower extends Tower {
 
 type Defer = (close: () => unknown) => void;
 
-async function assemble(options: TowerOptions, defer: Defer, life: Pick<Tower, 'closing' | 'stop'>) {
+async function assemble(
+  options: TowerOptions,
+  defer: Defer,
+  life: Pick<Tower, 'closing' | 'isStopping' | 'stop'>,
+) {
   const { dataDir, log, env = process.env, now = Date.now } = options;
   defer((await lockFolder(dataDir)).release);
   // What a Tower that crashed left there must not lead anyone to its old port.
@@ -153,6 +157,7 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
   try {
     const { tower, localToken, listener, database, site } = await assemble(options, defer, {
       closing: closing.signal,
+      isStopping: () => stopping,
       stop,
     });
     supervisor = tower.supervisor;

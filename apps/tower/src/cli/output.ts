@@ -21,11 +21,12 @@ export function print(line = ''): void {
   process.stdout.write(`${line}\n`);
 }
 
+/** JSON leaves these controls raw, and a terminal would obey them. */
+export const toJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escapeCharacter);
+
 export function printJson(value: unknown): void {
-  // JSON leaves these controls raw, and a terminal would obey them.
-  print(
-    JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escapeCharacter),
-  );
+  print(toJson(value, 2));
 }
 
 /** Progress and asides, which stay out of what a script reads. */
@@ -38,3 +39,7 @@ export function printError(message: string): void {
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function printWarning(message: string): void {
+  printNote(`${paint('yellow', 'warning:', process.stderr)} ${plain(message)}`);
+}

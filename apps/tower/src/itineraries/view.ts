@@ -46,7 +46,7 @@ export const reportView = ({ runId, agent, headline, body, outcome, data, create
   createdAt: iso(createdAt),
 });
 
-function whyWaiting(world: World, itinerary: Itinerary, task: Task, now: number): string | null {
+export function whyWaiting(world: World, itinerary: Itinerary, task: Task, now: number): string | null {
   if (task.hold === 'reserve')
     return world.factory(itinerary.factory).reserveHold?.detail ?? 'Held by the Reserve.';
   if (task.hold) return explainHold(world, itinerary, task.hold, 'It');

@@ -5,13 +5,14 @@ import * as z from 'zod';
 import { audit } from '../../accounts/actor.ts';
 import { LayoverError } from '../../errors.ts';
 import { chooseFactory } from '../../factories/choose.ts';
+import { foresee } from '../../factories/foresee.ts';
 import { statusOf } from '../../factories/status.ts';
 import { costGroupings, costReport } from '../../money/costs.ts';
 import { switchPipeline } from '../../time/schedules.rules.ts';
 import { activeVersion } from '../../versions/find.ts';
 import { pushChecked } from '../../versions/push.ts';
 import { receive } from '../../versions/receive.ts';
-import { inFactory, label, pageOf, paging, sourceFiles } from '../inputs.ts';
+import { inFactory, label, longText, pageOf, paging, sourceFiles } from '../inputs.ts';
 import { operator, router, viewer } from '../trpc.ts';
 import { iso } from '../values.ts';
 
@@ -47,6 +48,19 @@ export const factoriesRouter = router({
     .input(z.object({ source, acknowledge: z.boolean().optional() }))
     .mutation(async ({ ctx: { tower, actor }, input }) =>
       pushChecked(tower, actor, await receive(tower, input.source), input),
+    ),
+
+  /** What would happen next, after a trigger if one is given. It changes nothing. */
+  foresee: operator
+    .input(
+      inFactory.extend({
+        trigger: z
+          .object({ name: label, body: longText, flags: z.record(label, z.boolean()).optional() })
+          .optional(),
+      }),
+    )
+    .mutation(({ ctx: { tower, actor }, input: { factory, trigger } }) =>
+      foresee(tower, { factory, trigger: trigger && { ...trigger, origin: 'trigger', by: actor.name } }),
     ),
 
   switchPipeline: operator

@@ -19,6 +19,7 @@ export const towerRouter = router({
     url: tower.url,
     database: tower.databaseKind,
     takesRuns: tower.supervisor.admits,
+    stopping: tower.isStopping(),
     liveRuns: tower.supervisor.runs.length,
     groundStop: await tower.engine.read((world) => groundStopView(world.groundStop)),
   })),
@@ -60,6 +61,7 @@ export const towerRouter = router({
       );
       recorded.catch((err) => tower.log.warn({ err }, 'The stop could not be entered in the audit log'));
       const liveRuns = tower.supervisor.runs.length;
+      tower.log.info({ by: actor.name, liveRuns }, input.now ? 'Stopping at once' : 'Draining');
       void tower.stop(input);
       return { liveRuns };
     }),

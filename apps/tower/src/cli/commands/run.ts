@@ -6,20 +6,15 @@ import { type Connection, withAddress, withLiveTower } from '../connection/conne
 import { joinOrOpen } from '../connection/locate.ts';
 import { refuseIfOnlyWatched, untilQuiet } from '../connection/until-quiet.ts';
 import { succeeded, watch } from '../connection/watch.ts';
-import { plain, print, printJson, printNote } from '../output.ts';
+import type { Request } from '../dry-run.ts';
+import { plain, print, printJson, printNote, printWarning } from '../output.ts';
 import { readText } from '../read-text.ts';
 import { printOutcome } from '../views/story.ts';
 
-export interface RunOptions extends GlobalOptions {
+interface RunOptions extends GlobalOptions {
   flag?: Record<string, boolean>;
   acknowledge?: boolean;
   dryRun?: boolean;
-}
-
-export interface Request {
-  name: string;
-  body: string;
-  flags?: Record<string, boolean>;
 }
 
 function report({ json }: RunOptions, itineraries: ItineraryView[], id: string | undefined): number {
@@ -65,7 +60,7 @@ async function startOwn(options: RunOptions) {
     import('../load-to-push.ts'),
     import('../connection/own-tower.ts'),
   ]);
-  const { name, source } = await loadToPush(options, (warning) => printNote(plain(`warning: ${warning}`)));
+  const { name, source } = await loadToPush(options, printWarning);
   const factory = { source, acknowledge: options.acknowledge };
   return {
     name,
@@ -76,7 +71,7 @@ async function startOwn(options: RunOptions) {
 export async function run(options: RunOptions, name?: string, text?: string): Promise<number> {
   const request =
     name === undefined ? undefined : { name, body: await readText(text ?? ''), flags: options.flag };
-  if (options.dryRun) throw new LayoverError('invalid', '--dry-run is not available yet.');
+  if (options.dryRun) return (await import('../dry-run.ts')).dryRun(options, request);
   const onServing = (connection: Connection) => workOnServing(options, connection, request);
   if (options.url) return withLiveTower(options, onServing);
   const { serving, opened } = await joinOrOpen(dataFolderPath(options), () => startOwn(options));

@@ -1,7 +1,7 @@
 import { type Client, createClient } from '../../api/client.ts';
 import { dataFolderPath } from '../../data-folder.ts';
 import { LayoverError } from '../../errors.ts';
-import { findServing, wasServed } from '../../tower-files.ts';
+import { findServing, towerIdOf } from '../../tower-files.ts';
 import type { GlobalOptions } from '../action.ts';
 import { explainFailure } from './failures.ts';
 import { type Address, joinOrOpen, locateTower } from './locate.ts';
@@ -63,7 +63,7 @@ export async function withTower<T>(options: GlobalOptions, work: Work<T>): Promi
   if (options.url) return withLiveTower(options, work);
   const dataDir = dataFolderPath(options);
   const { serving, opened } = await joinOrOpen(dataDir, async () => {
-    if (!wasServed(dataDir)) throw noTower(dataDir);
+    if (!towerIdOf(dataDir)) throw noTower(dataDir);
     return (await import('./own-tower.ts')).visit(dataDir);
   });
   if (serving) return withAddress(options, serving, work);

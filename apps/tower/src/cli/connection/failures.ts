@@ -6,6 +6,8 @@ import type { Address } from './locate.ts';
 
 const rootCause = (error: Error): Error => (error.cause instanceof Error ? rootCause(error.cause) : error);
 
+export const isUnanswered = (error: unknown): boolean => isTRPCClientError<AppRouter>(error) && !error.data;
+
 /** The Tower or its database is away, which may pass. */
 export const isOutage = (error: unknown): boolean =>
   isTRPCClientError<AppRouter>(error)
@@ -22,8 +24,8 @@ export function explainFailure(error: unknown, { url, token }: Address): unknown
       return refusal('too_large', 'This request is too large for the Tower. Send less at once.');
     return refusal(
       'unavailable',
-      status
-        ? `What answers at ${url} (HTTP ${status}) is not a Tower. Check --url or LAYOVER_URL.`
+      status || error.cause instanceof SyntaxError
+        ? `What answers at ${url} is not a Tower. Check --url or LAYOVER_URL.`
         : `No Tower answers at ${url} (${rootCause(error).message || 'no connection'}). Check the address, or start one with \`layover serve\`.`,
     );
   }

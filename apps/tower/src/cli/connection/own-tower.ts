@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { LayoverError } from '../../errors.ts';
 import { counted } from '../../text.ts';
 import { type RunningTower, startTower, type TowerOptions } from '../../tower.ts';
 import { createLog } from '../log.ts';
@@ -16,8 +19,19 @@ export const passingTower = (dataDir: string): TowerOptions => ({
   log: createLog({ stream: process.stderr, json: false, level: 'warn' }),
 });
 
-export const visit = (dataDir: string): Promise<RunningTower> =>
-  startTower({ ...passingTower(dataDir), visiting: true });
+/** Without this check, a folder that was served from a Postgres server would get an empty database. */
+export function requireStoredWork(dataDir: string): void {
+  if (databaseUrl || existsSync(join(dataDir, 'database'))) return;
+  throw new LayoverError(
+    'not_found',
+    `No Tower is serving ${dataDir}, and it holds no database. If its Tower used a Postgres server, set DATABASE_URL.`,
+  );
+}
+
+export function visit(dataDir: string): Promise<RunningTower> {
+  requireStoredWork(dataDir);
+  return startTower({ ...passingTower(dataDir), visiting: true });
+}
 
 /** Starts a Tower that drains at the first Ctrl+C or SIGTERM, and cuts its runs off at the second. */
 export async function startWithSignals(

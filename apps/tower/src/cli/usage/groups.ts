@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { declareDefinitionCommands } from './definition.ts';
+import { declareInboxCommands } from './inbox.ts';
 import { declareLookCommands } from './look.ts';
 import { declareTowerCommands } from './tower.ts';
 import { declareWorkCommands } from './work.ts';
@@ -14,4 +15,5 @@ export const groups: ((program: Command) => void)[] = [
   declareTowerCommands,
   declareLookCommands,
   declareWorkCommands,
+  declareInboxCommands,
 ];

@@ -1,12 +1,43 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { lazy } from '../action.ts';
+import { count, paged } from './values.ts';
+
+const states = ['working', 'finished', 'failed', 'stalled', 'halted', 'awaiting_human', 'cancelled'];
 
 export function declareLookCommands(program: Command): void {
   program.commandsGroup('Look:');
+  program
+    .command('status')
+    .description('show what is running, what waits and why')
+    .action(lazy(() => import('../commands/status.ts')));
+  paged(program.command('list'), 20)
+    .description('list itineraries, newest first')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(states))
+    .option('--pipeline <name>', "only this pipeline's")
+    .option('--root <itinerary>', 'only this itinerary and all that followed from it')
+    .option('--search <text>', 'only those with this in their title')
+    .action(lazy(() => import('../commands/list.ts')));
   program
     .command('show')
     .description('tell the story of an itinerary or a run')
     .argument('<id>', 'an itinerary, a run or a flight')
     .option('--payload', 'print exactly what a run was given')
     .action(lazy(() => import('../commands/show.ts')));
+  program
+    .command('logs')
+    .description("print a run's messages and tool calls")
+    .argument('<run>')
+    .option('-f, --follow', 'go on until the run ends')
+    .option('--raw', "print the CLI's own lines, in full")
+    .action(lazy(() => import('../commands/logs.ts')));
+  program
+    .command('costs')
+    .description('total what has been spent')
+    .addOption(
+      new Option('--by <group>', 'what to total by')
+        .choices(['day', 'agent', 'model', 'pipeline'])
+        .default('day'),
+    )
+    .option('--days <n>', 'how far back, counting today', count, 30)
+    .action(lazy(() => import('../commands/costs.ts')));
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { collectFlag, lazy } from '../action.ts';
 import { count } from './values.ts';
 
@@ -31,4 +31,26 @@ export function declareTowerCommands(program: Command): void {
       if (run.args.length === 0 && run.opts().flag) run.error('error: --flag needs a name and a body');
     })
     .action(lazy(() => import('../commands/run.ts')));
+  program
+    .command('push')
+    .description("make the factory's file the active version")
+    .option('--acknowledge', acknowledgeHelp)
+    .action(lazy(() => import('../commands/push.ts')));
+  program
+    .command('switch')
+    .description('switch a pipeline on or off; what is under way finishes')
+    .argument('<pipeline>')
+    .addArgument(new Argument('<position>', 'on or off').choices(['on', 'off']))
+    .action(lazy(() => import('../commands/switch.ts')));
+  program
+    .command('ground-stop')
+    .description('end every run and start none, in all factories unless --factory is given')
+    .option('--reason <text>', 'why, for whoever finds it engaged')
+    .addOption(new Option('--release', 'let work go on').conflicts('reason'))
+    .action(lazy(() => import('../commands/ground-stop.ts')));
+  program
+    .command('stop')
+    .description('drain the Tower, and wait until it has gone')
+    .option('--now', 'cut live runs off; they are recovered at the next start')
+    .action(lazy(() => import('../commands/stop.ts')));
 }

@@ -1,5 +1,5 @@
 import { parseDuration } from '@layover/config/units';
-import { InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
 /** A longer timer would overflow, and fire at once. */
 const longestWaitMs = 24 * 86_400_000;
@@ -21,3 +21,8 @@ export function duration(text: string): number {
     throw new InvalidArgumentError('Write a duration such as 90s, 15m or 4h, up to 24d.');
   return ms;
 }
+
+export const paged = (command: Command, limit: number): Command =>
+  command
+    .option('--limit <n>', 'how many to show, up to 500', count, limit)
+    .option('--cursor <id>', 'go on from an earlier page');

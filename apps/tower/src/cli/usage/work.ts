@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { collectFlag, lazy } from '../action.ts';
-import { duration } from './values.ts';
+import { count, dollars, duration } from './values.ts';
 
 export function declareWorkCommands(program: Command): void {
   program.commandsGroup('Act on work:');
@@ -26,4 +26,28 @@ export function declareWorkCommands(program: Command): void {
     .argument('<run>')
     .argument('<text>', 'the instruction; - reads stdin')
     .action(lazy(() => import('../commands/steer.ts')));
+  program
+    .command('retry')
+    .description("do an ended run's work again")
+    .argument('<run>')
+    .option('--latest', 'move its itinerary to the active version')
+    .action(lazy(() => import('../commands/retry.ts')));
+  program
+    .command('cancel')
+    .description('cancel an itinerary, a run, a flight or a Layover')
+    .argument('<id>')
+    .action(lazy(() => import('../commands/cancel.ts')));
+  program
+    .command('extend')
+    .description('grant an itinerary more, so that held work goes on')
+    .argument('<itinerary>')
+    .option('--hops <n>', 'more Hops', count)
+    .option('--fuel <usd>', 'more Fuel, in dollars', dollars)
+    .option('--runs <n>', 'more runs', count)
+    .option('--spawns <n>', 'more spawns and wakes', count)
+    .hook('preAction', (extend) => {
+      if (Object.keys(extend.opts()).length === 0)
+        extend.error('error: give --hops, --fuel, --runs or --spawns');
+    })
+    .action(lazy(() => import('../commands/extend.ts')));
 }
