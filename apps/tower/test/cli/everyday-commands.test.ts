@@ -104,7 +104,8 @@ describeWithPostgres('the everyday commands', () => {
       { id: first.itineraryId },
     ]);
     expect(costs.stdout).toMatch(/writer +2 .* ≥\$0\.00\n.*≥ is a lower bound/s);
-    expect(status).toMatchObject({ tower: null, inbox: 2 });
+    expect(status).toMatchObject({ tower: null, inbox: inbox.items.length });
+    expect(inbox.items.filter(({ kind }) => kind === 'failed')).toHaveLength(2);
     await json('resolve', inbox.items[0].id);
 
     project.write({

@@ -10,10 +10,16 @@ const narrowest = 20;
 const widthOf = (stream: NodeJS.WriteStream): number =>
   stream.columns || Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY;
 
+/** A command stays on one line, so that it can be copied. */
+function wrapAroundCommands(line: string, room: number): string {
+  const joined = line.replace(/`layover [^`]{1,70}`/g, (command) => command.replaceAll(' ', '\u00a0'));
+  return wrapAnsi(joined, room, { hard: true }).replaceAll('\u00a0', ' ');
+}
+
 /** Indents text that is already safe, and wraps it to the terminal. */
 export function wrap(text: string, indent = 0, stream: NodeJS.WriteStream = process.stdout): string {
   const room = Math.max(narrowest, widthOf(stream) - indent);
-  const fit = (line: string) => (stringWidth(line) > room ? wrapAnsi(line, room, { hard: true }) : line);
+  const fit = (line: string) => (stringWidth(line) > room ? wrapAroundCommands(line, room) : line);
   const lines = Number.isFinite(room) ? text.split('\n').map(fit).join('\n') : text;
   return lines.replace(/^(?=.)/gm, ' '.repeat(indent));
 }
