@@ -16,8 +16,9 @@ interface Options extends GlobalOptions {
   cursor?: string;
 }
 
-function actionFor({ id, kind, itineraryId, settledAt, settledBy }: Item): string {
+function actionFor({ id, kind, category, itineraryId, settledAt, settledBy }: Item): string {
   if (settledAt) return `Settled ${when(settledAt)}${settledBy ? ` by ${settledBy}` : ''}.`;
+  if (kind === 'version' && category === 'unreviewed') return `To mark it reviewed: layover approve ${id}`;
   if (kind === 'approval' || kind === 'learning' || kind === 'version')
     return `layover approve ${id}, or reject`;
   return kind === 'help' && itineraryId ? `layover reply ${id} TEXT` : `To dismiss it: layover resolve ${id}`;

@@ -13,6 +13,7 @@ export function declareInboxCommands(program: Command): void {
     .description('approve an inbox item')
     .argument('<id>', 'the item, or its flight')
     .option('--body <text>', 'replace what the flight carries; - reads stdin')
+    .option('--acknowledge', 'accept what a dangerous version can spend')
     .action(lazy(() => import('../commands/approve.ts')));
   program
     .command('reject')
