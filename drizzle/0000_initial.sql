@@ -302,6 +302,7 @@ CREATE TABLE "flights" (
 	"barrier" text,
 	"task" integer,
 	"opening" jsonb,
+	"snapshot" jsonb,
 	"child_id" text,
 	"topic" text,
 	"due_at" timestamp (3) with time zone,
@@ -363,6 +364,37 @@ CREATE TABLE "tasks" (
 	CONSTRAINT "tasks_itinerary_id_ordinal_pk" PRIMARY KEY("itinerary_id","ordinal")
 );
 --> statement-breakpoint
+CREATE TABLE "run_trees" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"itinerary_id" text NOT NULL,
+	"kind" text NOT NULL,
+	"folder" text NOT NULL,
+	"branch" text,
+	"before" jsonb NOT NULL,
+	"after" jsonb,
+	"stat" jsonb,
+	"files" jsonb,
+	"patch" text,
+	"trouble" text
+);
+--> statement-breakpoint
+CREATE TABLE "tree_packs" (
+	"root_id" text NOT NULL,
+	"id" text NOT NULL,
+	"part" integer NOT NULL,
+	"commit" text NOT NULL,
+	"content" "bytea" NOT NULL,
+	CONSTRAINT "tree_packs_root_id_id_part_pk" PRIMARY KEY("root_id","id","part")
+);
+--> statement-breakpoint
+CREATE TABLE "trees" (
+	"id" text PRIMARY KEY NOT NULL,
+	"root_id" text NOT NULL,
+	"branch" text NOT NULL,
+	"base" jsonb NOT NULL,
+	"saved" jsonb NOT NULL
+);
+--> statement-breakpoint
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_issuer_id_users_id_fk" FOREIGN KEY ("issuer_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -374,6 +406,10 @@ ALTER TABLE "transcript_chunks" ADD CONSTRAINT "transcript_chunks_run_id_runs_id
 ALTER TABLE "flights" ADD CONSTRAINT "flights_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_trees" ADD CONSTRAINT "run_trees_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_trees" ADD CONSTRAINT "run_trees_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tree_packs" ADD CONSTRAINT "tree_packs_root_id_itineraries_id_fk" FOREIGN KEY ("root_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trees" ADD CONSTRAINT "trees_root_id_itineraries_id_fk" FOREIGN KEY ("root_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "api_tokens_user_id_index" ON "api_tokens" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "login_attempts_until_index" ON "login_attempts" USING btree ("until");--> statement-breakpoint
 CREATE INDEX "logins_user_id_index" ON "logins" USING btree ("user_id");--> statement-breakpoint
@@ -404,4 +440,6 @@ CREATE INDEX "reports_itinerary_id_index" ON "reports" USING btree ("itinerary_i
 CREATE INDEX "flights_itinerary_id_index" ON "flights" USING btree ("itinerary_id");--> statement-breakpoint
 CREATE INDEX "runs_itinerary_id_index" ON "runs" USING btree ("itinerary_id");--> statement-breakpoint
 CREATE INDEX "runs_factory_agent_id_index" ON "runs" USING btree ("factory","agent","id");--> statement-breakpoint
-CREATE INDEX "tasks_help_key_index" ON "tasks" USING btree ("help_key") WHERE help_key is not null;
+CREATE INDEX "tasks_help_key_index" ON "tasks" USING btree ("help_key") WHERE help_key is not null;--> statement-breakpoint
+CREATE INDEX "run_trees_itinerary_id_index" ON "run_trees" USING btree ("itinerary_id");--> statement-breakpoint
+CREATE INDEX "trees_root_id_index" ON "trees" USING btree ("root_id");

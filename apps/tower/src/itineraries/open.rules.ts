@@ -57,12 +57,12 @@ export function openItinerary(turn: Turn, seed: Seed): Itinerary {
 
 /** Marks a flight as delivered into `child`, and enters it there. */
 function carryOver(turn: Turn, flight: Flight, child: Itinerary, fields?: Partial<Flight>): Flight {
-  const { kind, fromAgent, fromRunId, bodyId, carried, topic, detail } = flight;
+  const { kind, fromAgent, fromRunId, bodyId, carried, topic, detail, snapshot } = flight;
   const { rootId: fromRootId } = turn.world.itinerary(flight.itineraryId);
   if (fromRootId !== child.rootId)
     turn.records.bodyCopies.push({ id: bodyId, fromRootId, toRootId: child.rootId });
   turn.setFlight(flight, { state: 'delivered', hold: null, childId: child.id });
-  const same = { kind, fromAgent, fromRunId, bodyId, carried, topic, detail };
+  const same = { kind, fromAgent, fromRunId, bodyId, carried, topic, detail, snapshot };
   return addFlight(turn, child, { ...same, toAgent: child.entry, ...fields });
 }
 

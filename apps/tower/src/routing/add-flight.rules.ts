@@ -21,6 +21,7 @@ export function addFlight(turn: Turn, itinerary: Itinerary, fields: NewFlight): 
     barrier: null,
     task: null,
     opening: null,
+    snapshot: null,
     childId: null,
     topic: null,
     dueAt: null,

@@ -17,6 +17,7 @@ export interface Message {
   body: string;
   key?: string;
   ref?: string;
+  snapshot?: Flight['snapshot'];
 }
 
 export const edgesFrom = (world: World, run: Run): Edge[] => [
@@ -45,7 +46,7 @@ export function edgeFor(world: World, run: Run, { to, key, ref }: Message): Edge
 export function send(turn: Turn, run: Run, message: Message): { flight: Flight; repeated: boolean } {
   const edge = edgeFor(turn.world, run, message);
   const itinerary = turn.world.itinerary(run.itineraryId);
-  const { to, body, key = null, ref = null } = message;
+  const { to, body, key = null, ref = null, snapshot = null } = message;
   const sent = itinerary.flights.filter(({ fromTask }) => fromTask === run.task);
   const digest = sha256(body);
   const earlier = sent.find(
@@ -69,6 +70,7 @@ export function send(turn: Turn, run: Run, message: Message): { flight: Flight; 
     toAgent: to,
     bodyId: turn.keep(itinerary, body),
     needsApproval: edge.approval,
+    snapshot,
     opening: edge.spawns ? { title: firstLine(body), key, ref } : null,
   });
   dispatch(turn, flight);

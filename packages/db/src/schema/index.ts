@@ -4,3 +4,4 @@ export * from './itineraries.ts';
 export * from './knowledge.ts';
 export * from './records.ts';
 export * from './work.ts';
+export * from './workspaces.ts';

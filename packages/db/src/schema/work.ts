@@ -81,6 +81,18 @@ export interface Opening {
   };
 }
 
+/** A working tree at one moment, in git's object ids. */
+export interface TreeState {
+  /** Holds `files`, with `head` as its parent. */
+  commit: string;
+  /** Every file that git does not ignore, those of nested repositories too. */
+  files: string;
+  head: string | null;
+  branch: string | null;
+  /** The HEAD of each submodule or other nested repository, by path. */
+  nested: Record<string, string | null>;
+}
+
 export const flights = pgTable(
   'flights',
   {
@@ -108,6 +120,8 @@ export const flights = pgTable(
     barrier: text(),
     task: integer(),
     opening: jsonb().$type<Opening>(),
+    /** For a read-only receiver in a repository: the tree as it was when this was sent. */
+    snapshot: jsonb().$type<TreeState>(),
     childId: text(),
     topic: text(),
     dueAt: instant(),
