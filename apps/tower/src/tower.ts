@@ -24,6 +24,7 @@ import { every } from './time/every.ts';
 import { prune } from './time/retention.ts';
 import { clearServing, ensureIdentity, markServing } from './tower-files.ts';
 import { push } from './versions/push.ts';
+import { cleanUp, cleanUpEveryMs } from './workspaces/clean-up.ts';
 
 const pruneEveryMs = 3_600_000;
 
@@ -183,6 +184,7 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
         prune(tower).catch((err) => log.warn({ err }, 'History could not be pruned')),
       ),
     );
+    defer(every(cleanUpEveryMs, () => cleanUp(tower)));
     log.info({ tower: tower.id, url: tower.url, database: tower.databaseKind }, 'The Tower is ready');
     return { ...tower, localToken, setupLink, stopped };
   } catch (error) {

@@ -11,6 +11,7 @@ import { runsUsed } from '../runs/tasks.rules.ts';
 import { runView } from '../runs/view.ts';
 import { clip, listed } from '../text.ts';
 import { isBooked, whyAsleep } from '../time/layovers.rules.ts';
+import { withWorkspaces } from '../workspaces/view.ts';
 import { describeGivenUp } from './concerns.rules.ts';
 import { itineraryIdOf, notFound } from './find.ts';
 import { explainHold } from './holds.rules.ts';
@@ -139,7 +140,7 @@ export async function showItinerary(tower: Tower, anyId: string) {
         return itinerary && detailView(world, itinerary, now);
       })) ?? (await viewFromDatabase(tower, id));
   }
-  const [textOf, stored] = await Promise.all([
+  const [textOf, stored, workspaces] = await Promise.all([
     loadTexts(
       db,
       view.rootId,
@@ -147,6 +148,7 @@ export async function showItinerary(tower: Tower, anyId: string) {
       previewLength + 1,
     ),
     loadReports(db, id),
+    withWorkspaces(db, view),
   ]);
   const flights = view.flights.map(({ bodyId, ...flight }) => ({
     ...flight,
@@ -155,6 +157,7 @@ export async function showItinerary(tower: Tower, anyId: string) {
   const reports = stored.map(reportView);
   return {
     ...view,
+    ...workspaces,
     flights: flights.filter(({ dueAt }) => dueAt === null),
     layovers: flights.filter(({ dueAt }) => dueAt !== null),
     reports,

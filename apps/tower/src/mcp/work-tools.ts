@@ -15,6 +15,7 @@ import { type Caller, runOf } from '../runs/claim.rules.ts';
 import { runsUsed } from '../runs/tasks.rules.ts';
 import { timeOf } from '../text.ts';
 import { bookLayover } from '../time/layovers.rules.ts';
+import { snapshotFor } from '../workspaces/snapshots.ts';
 
 /** Each call has one id for what it stores, so that trying again after an outage stores nothing twice. */
 export type RunCaller = Caller & { tower: Tower; callId: string };
@@ -54,7 +55,8 @@ function timeFrom(until: string, now: number): number {
 }
 
 export const workTools = {
-  async layover_send(caller, message) {
+  async layover_send(caller, input) {
+    const message = { ...input, snapshot: await snapshotFor(caller.tower, caller, input) };
     const { engine } = caller.tower;
     const { key } = message;
     if (key === undefined) return (await engine.decide((turn) => sendFrom(turn, caller, message))).reply();

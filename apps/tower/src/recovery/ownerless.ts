@@ -11,6 +11,7 @@ import { settle } from '../runs/settle.ts';
 import { copiedSize, localSize, openTranscript } from '../transcripts/bytes.ts';
 import { copyTranscript } from '../transcripts/copy.ts';
 import { linesOf } from '../transcripts/page.ts';
+import { saveRun } from '../workspaces/save.ts';
 
 async function endWhatIsLeft(tower: Tower, run: Run): Promise<string> {
   if (run.machineId !== tower.supervisor.options.machineId) {
@@ -45,6 +46,7 @@ async function finishCopy(tower: Tower, run: Run): Promise<void> {
 
 async function endingOf(tower: Tower, run: Run, definition: Definition): Promise<Ending> {
   const process = await endWhatIsLeft(tower, run);
+  await saveRun(tower, run, definition);
   await finishCopy(tower, run);
   const cost = await costOf(tower, run, definition);
   return { outcome: { kind: 'interrupted', detail: `Its Tower went away. ${process}` }, cost };

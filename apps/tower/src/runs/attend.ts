@@ -3,15 +3,16 @@ import { throughOutage } from '../engine/retry.ts';
 import type { Run } from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import { copyTranscript } from '../transcripts/copy.ts';
+import { saveRun } from '../workspaces/save.ts';
 import type { LocalRun } from './local-run.ts';
 import { settle } from './settle.ts';
 
 /** A run's id in its environment finds its process too, so storing its pid need not cost a commit of its own. */
 const storeFactsAfterMs = 100;
 
-/** Sees one claimed run through: its process, the copy of its transcript, and its settlement. */
+/** Sees one claimed run through: its process, its saved tree, the copy of its transcript, and its settlement. */
 export async function attend(tower: Tower, local: LocalRun, giveUp: AbortSignal): Promise<void> {
-  const { run } = local.claim;
+  const { run, definition, token } = local.claim;
   const log = tower.log.child({ itinerary: run.itineraryId, run: run.id, agent: run.agent });
   const copy = tower.databaseKind === 'server' ? copyTranscript(tower, run.id) : undefined;
   let storeFacts: ((turn: Turn, live: Run) => void) | undefined;
@@ -21,9 +22,11 @@ export async function attend(tower: Tower, local: LocalRun, giveUp: AbortSignal)
     onWritten: (totalBytes) => copy?.upTo(totalBytes),
     onSpawn(process, payload) {
       log.info({ attempt: run.attempt, childPid: process.pid }, 'Run started');
+      // Its timeout counts from here, and not from before its tree was made ready.
+      const startedAt = tower.now();
       storeFacts = (turn, live) => {
         if (live.payloadId !== null) return;
-        turn.setRun(live, { process, payloadId: turn.keep(local.claim.itinerary, payload) });
+        turn.setRun(live, { process, startedAt, payloadId: turn.keep(local.claim.itinerary, payload) });
       };
       const store = (turn: Turn) => {
         const live = turn.world.liveRuns.get(run.id);
@@ -38,6 +41,9 @@ export async function attend(tower: Tower, local: LocalRun, giveUp: AbortSignal)
   });
   clearTimeout(timer);
 
+  await throughOutage(giveUp, () => saveRun(tower, run, definition, token)).catch((err) =>
+    log.warn({ err }, 'The tree was not saved'),
+  );
   if (copy)
     await throughOutage(giveUp, copy.finish).catch((err) =>
       log.warn({ err }, 'The transcript was not copied whole'),

@@ -32,6 +32,9 @@ export class LocalRun {
   #reader: Reader | undefined;
   #vigil: Vigil | undefined;
   #reachedMcp = false;
+  /** Ends what is done before its process starts, such as `setup`. */
+  readonly #preparation = new AbortController();
+  #releaseWorkspace: (() => void) | undefined;
   /** Why the Tower wants it stopped, and why it did signal it. The latter outranks the runner's verdict. */
   #wanted: Outcome | undefined;
   #imposed: Outcome | undefined;
@@ -68,7 +71,10 @@ export class LocalRun {
   }
 
   #impose(outcome: Outcome): void {
-    if (!this.#process) return;
+    if (!this.#process) {
+      this.#preparation.abort();
+      return;
+    }
     this.#imposed ??= outcome;
     this.#process.stop();
   }
@@ -77,6 +83,8 @@ export class LocalRun {
   async execute(hooks: Hooks): Promise<Ending> {
     const { run } = this.claim;
     const ending = await this.#start(hooks).catch((error): Ending => {
+      if (this.#wanted && !this.#process)
+        return { outcome: { kind: 'unstarted', detail: this.#wanted.detail }, cost: noCost };
       if (isUnavailable(error) && !isFileError(error)) {
         return {
           outcome: { kind: 'unstarted', detail: 'The database was out of reach as it started.' },
@@ -87,20 +95,27 @@ export class LocalRun {
       return { outcome: { kind: 'refused', detail: messageOf(error) }, cost: noCost };
     });
     this.watchdog.forget(run.id);
+    this.#releaseWorkspace?.();
     const detail = clip(this.#masker.text(ending.outcome.detail), longestDetail);
     return { ...ending, outcome: { ...ending.outcome, detail } };
   }
 
   async #start(hooks: Hooks): Promise<Ending> {
     const { run, agent, definition } = this.claim;
-    const { launch, cwd, payload } = await prepareRun(this.tower, this.claim, this.#masker.text);
+    this.watchdog.watch(run.id);
+    const { launch, cwd, payload } = await prepareRun(this.tower, this.claim, {
+      mask: this.#masker.text,
+      signal: this.#preparation.signal,
+      defer: (release) => {
+        this.#releaseWorkspace = release;
+      },
+    });
     if (this.#wanted) return { outcome: { kind: 'unstarted', detail: this.#wanted.detail }, cost: noCost };
 
     const reader = readerFor(agent.runner, {
       runDir: runFolder(this.tower.dataDir, run.id),
       env: launch.env,
     });
-    this.watchdog.watch(run.id);
     const child = await startProcess({
       ...launch,
       runId: run.id,

@@ -1,10 +1,10 @@
-import { mkdir } from 'node:fs/promises';
 import { type AgentSettings, type Definition, type Micros, renderPrompt } from '@layover/config';
 import type { Tower } from '../context.ts';
 import type { Itinerary, Run } from '../engine/state.ts';
-import { minimalEnvironment } from '../processes/index.ts';
+import { minimalEnvironment, startProcess } from '../processes/index.ts';
 import { launchFor, writeRunFiles } from '../runners/index.ts';
 import type { Launch } from '../runners/types.ts';
+import { type Entry, enterWorkspace, type Workspace } from '../workspaces/enter.ts';
 import { refuseIfUnset, secretsFor } from './environment.ts';
 import { runFolder } from './folder.ts';
 import { composePayload } from './payload.ts';
@@ -24,18 +24,31 @@ export interface Prepared {
   launch: Launch;
   cwd: string;
   payload: string;
+  /** All that the run needs of the Tower's own folders. */
+  folders: Pick<Workspace, 'reads' | 'writes'>;
 }
 
 /** Everything up to the start of a run's process: its payload, its command, its files and its folder. */
 export async function prepareRun(
   tower: Tower,
   claim: Claim,
-  mask: (text: string) => string,
+  entry: Omit<Entry, 'startSetup'>,
 ): Promise<Prepared> {
   const { run, itinerary, definition, agent, token, headroom } = claim;
+  const { mask } = entry;
   refuseIfUnset(agent, tower.env);
+  const env = { ...minimalEnvironment(), ...secretsFor(agent, tower.env) };
+  const { cwd, description, reads, writes } = await enterWorkspace(tower, claim, {
+    ...entry,
+    startSetup: ([command = '', ...args], workspace) =>
+      startProcess({
+        ...{ command, args, env, cwd: workspace.cwd, runId: run.id, stdin: '' },
+        stop: { signal: 'SIGTERM', group: true },
+        graceMs: definition.defaults.stopGraceMs,
+      }),
+  });
   const instructions = mask(renderPrompt(definition, agent.name, itinerary.flags));
-  const payload = mask(await composePayload(tower, itinerary, run, instructions));
+  const payload = mask(await composePayload(tower, itinerary, run, instructions, description));
   const runDir = runFolder(tower.dataDir, run.id);
   const mcpUrl = `${tower.url}/mcp`;
   const launch = launchFor({
@@ -44,8 +57,7 @@ export async function prepareRun(
     payload,
     mcpUrl,
     env: {
-      ...minimalEnvironment(),
-      ...secretsFor(agent, tower.env),
+      ...env,
       LAYOVER_MCP_URL: mcpUrl,
       LAYOVER_TOKEN: token,
       LAYOVER_RUN_ID: run.id,
@@ -56,7 +68,5 @@ export async function prepareRun(
     budget: run.free || definition.rates.has(agent.model ?? '') ? undefined : headroom.alone,
   });
   await writeRunFiles(launch, runDir);
-  const cwd = agent.workDir ?? definition.workDir;
-  await mkdir(cwd, { recursive: true });
-  return { launch, cwd, payload };
+  return { launch, cwd, payload, folders: { reads, writes: [...writes, runDir] } };
 }

@@ -9,6 +9,7 @@ import { reportView } from '../../itineraries/view.ts';
 import { getRun } from '../../runs/get.ts';
 import { runView } from '../../runs/view.ts';
 import { followTranscript, transcriptViewer } from '../../transcripts/view.ts';
+import { diffOf, workspacesOf } from '../../workspaces/view.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
 import { explained } from '../live.ts';
 import { operator, router, viewer, workViewer } from '../trpc.ts';
@@ -33,7 +34,12 @@ export const runsRouter = router({
   show: workViewer.query(async ({ ctx: { tower }, input }) => {
     const run = await getRun(tower.db, input.id);
     const reports = await loadReports(tower.db, run.itineraryId);
-    return { ...runView(run), reports: reports.filter(({ runId }) => runId === run.id).map(reportView) };
+    const workspace = (await workspacesOf(tower.db, run.itineraryId)).get(run.id) ?? null;
+    return {
+      ...runView(run),
+      workspace,
+      reports: reports.filter(({ runId }) => runId === run.id).map(reportView),
+    };
   }),
 
   /** What the run was given. Null if its process never started, or has only just. */
@@ -47,6 +53,8 @@ export const runsRouter = router({
       payload: owner && payloadId ? (await loadTexts(tower.db, owner.rootId, [payloadId]))(payloadId) : null,
     };
   }),
+
+  diff: workViewer.query(({ ctx, input }) => diffOf(ctx.tower.db, input.id)),
 
   transcript: workViewer
     .input(fromOffset)

@@ -3,12 +3,14 @@ import { LayoverError } from '../../errors.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { oneLine, plain, print, printJson } from '../output.ts';
+import { changesInWords, showDiff } from '../views/changes.ts';
 import { printTable, printWrapped } from '../views/layout.ts';
 import { printReport, printStory, runLine } from '../views/story.ts';
 import { costInWords, dim, usd, when } from '../views/words.ts';
 
 interface Options extends GlobalOptions {
   payload?: boolean;
+  diff?: boolean;
 }
 
 async function showPayload(api: Client, { json }: Options, id: string): Promise<void> {
@@ -36,6 +38,9 @@ async function showRun(api: Client, { json }: Options, id: string): Promise<void
     Tokens:
       input + output + cacheRead + cacheWrite > 0 &&
       `${input} in, ${output} out, ${cacheRead} cache read, ${cacheWrite} cache write`,
+    Folder: run.workspace?.folder,
+    Branch: run.workspace?.branch,
+    Changes: changesInWords(run),
     Transcript: `layover logs ${run.id}`,
   };
   printWrapped(runLine(run));
@@ -48,6 +53,7 @@ async function showRun(api: Client, { json }: Options, id: string): Promise<void
 export const run = (options: Options, id: string): Promise<void> =>
   withTower(options, async ({ api }) => {
     if (options.payload) return showPayload(api, options, id);
+    if (options.diff) return showDiff(api, options, id);
     if (id.startsWith('run_')) return showRun(api, options, id);
     const itinerary = await api.itineraries.show.query({ id });
     if (options.json) printJson(itinerary);

@@ -1,5 +1,6 @@
 import type { ItineraryView } from '../../api/client.ts';
 import { oneLine, plain, print } from '../output.ts';
+import { changesInWords } from './changes.ts';
 import { cut, printWrapped } from './layout.ts';
 import {
   bold,
@@ -47,6 +48,8 @@ function printFlight(flight: FlightView): void {
 function printRun(run: RunView, reports: Report[]): void {
   printWrapped(runLine(run), 2);
   if (run.status !== 'succeeded' && run.detail !== 'Running.') printWrapped(oneLine(run.detail), 4);
+  const changes = changesInWords(run);
+  if (changes) printWrapped(dim(oneLine(changes)), 4);
   const report = reports.findLast(({ runId }) => runId === run.id);
   if (report) printWrapped(reportLine(report), 4);
 }
@@ -80,6 +83,7 @@ export function printOutcome(itinerary: ItineraryView): void {
     `${id} ${state(itinerary.state)}, ${span(createdAt, endedAt)}, ${costInWords(itinerary.cost)}`,
   );
   printWrapped(oneLine(itinerary.detail), 2);
+  if (itinerary.branch) printWrapped(`Branch ${oneLine(itinerary.branch)}`, 2);
   const step = nextStep(itinerary);
   if (step) printWrapped(step, 2);
 }

@@ -1,0 +1,55 @@
+import { chmod, lstat, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+
+/** The text of an ordinary file. Anything else, such as a pipe that would never answer, has none. */
+export async function textOf(path: string): Promise<string> {
+  const isFile = (await lstat(path).catch(() => undefined))?.isFile();
+  return isFile ? readFile(path, 'utf8') : '';
+}
+
+export async function readJson<T>(path: string): Promise<T | undefined> {
+  const text = await textOf(path);
+  return text ? (JSON.parse(text) as T) : undefined;
+}
+
+export async function writeWhole(path: string, text: string): Promise<void> {
+  await writeFile(`${path}.new`, text, { flush: true });
+  await rename(`${path}.new`, path);
+}
+
+export const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** Whether a path exists and is what it says, with no symbolic link on the way to lead somewhere else. */
+export const isDirect = async (path: string): Promise<boolean> =>
+  (await realpath(path).catch(() => undefined)) === resolve(path);
+
+async function unlock(folder: string): Promise<void> {
+  await chmod(folder, 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) await unlock(join(folder, entry.name));
+}
+
+/** Also removes folders that were made read-only, as Go's module cache is. */
+export async function remove(path: string): Promise<void> {
+  const attempt = () => rm(path, { recursive: true, force: true, maxRetries: 2 });
+  await attempt().catch(() => unlock(path).then(attempt));
+}
+
+const queues = new Map<string, Promise<unknown>>();
+
+/** Work on one path takes turns. Paths lie in a data folder, which only one Tower has. */
+export function inTurn<T>(path: string, work: () => Promise<T>): Promise<T> {
+  const result = (queues.get(path) ?? Promise.resolve()).then(work);
+  const done = result
+    .catch(() => {})
+    .then(() => {
+      if (queues.get(path) === done) queues.delete(path);
+    });
+  queues.set(path, done);
+  return result;
+}
