@@ -2,11 +2,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Definition } from '@layover/config';
+import { type Definition, isInRepository } from '@layover/config';
 import { pino } from 'pino';
 import { type Client, createClient } from '../api/client.ts';
 import type { Tower } from '../context.ts';
-import { LayoverError } from '../errors.ts';
+import { LayoverError, messageOf } from '../errors.ts';
 import { startTower } from '../tower.ts';
 import { accountOf, inboxOf, type Rehearsal } from './account.ts';
 import { Director, lookEveryMs } from './director.ts';
@@ -71,10 +71,24 @@ async function playUntilQuiet(stage: Stage): Promise<void> {
   throw new LayoverError('unavailable', 'The rehearsal was interrupted. Nothing of it is kept.');
 }
 
+function makeScratchFolder(): string {
+  let reason = 'it is inside a git repository, which the Tower would take for the workspace';
+  try {
+    const temporary = realpathSync(tmpdir());
+    if (!isInRepository(temporary)) return mkdtempSync(join(temporary, 'layover-rehearsal-'));
+  } catch (error) {
+    reason = messageOf(error);
+  }
+  throw new LayoverError(
+    'unavailable',
+    `A rehearsal cannot use ${tmpdir()} (${reason}). Set TMPDIR to another folder.`,
+  );
+}
+
 /** Runs one trigger through a Tower of its own, in a temporary folder that is removed afterwards. */
 export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
   const { definition, scenario, trigger } = request;
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'layover-rehearsal-')));
+  const scratch = makeScratchFolder();
   const [dir, dataDir] = [join(scratch, 'factory'), join(scratch, 'data')];
   const director = new Director(definition, scenario);
   let skippedMs = 0;

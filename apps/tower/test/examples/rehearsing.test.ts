@@ -1,4 +1,5 @@
 import { cpSync, readdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -28,7 +29,10 @@ test.each(rehearsals)('%s is strictly valid, and rehearses %j', async (name, arg
   const validated = await box.layover(['validate', '--strict', '--json']);
   expect(JSON.parse(validated.stdout)).toMatchObject({ ok: true, findings: [] });
 
-  const { stdout, exitCode } = await box.layover(['rehearse', ...args, '--json']);
+  const { stdout, exitCode } = await box.layover(['rehearse', ...args, '--json'], {
+    TMPDIR: tmpdir(),
+    TEMP: tmpdir(),
+  });
   expect({ ...JSON.parse(stdout), exitCode }).toMatchObject({
     state: 'finished',
     path,
@@ -36,4 +40,12 @@ test.each(rehearsals)('%s is strictly valid, and rehearses %j', async (name, arg
     exitCode: 0,
   });
   expect(repository()).toEqual(before);
+});
+
+test('a temporary folder inside a repository is refused', async () => {
+  using box = sandbox();
+  await execa('git', ['init', '--quiet', box.dir]);
+  const refused = await box.layover(['rehearse', 'fix', '-c', join(examples, 'keyless/layover.toml')]);
+  expect(refused).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Set TMPDIR') });
+  expect(readdirSync(box.tmp)).toEqual([]);
 });
