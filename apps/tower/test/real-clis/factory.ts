@@ -73,12 +73,6 @@ ${toml}`;
     return JSON.parse(stdout);
   }
 
-  async function show(id, until) {
-    let itinerary;
-    await expect.poll(async () => until((itinerary = await layover('show', id)))).toBe(true);
-    return itinerary;
-  }
-
   return {
     dir,
     home,
@@ -100,7 +94,10 @@ ${toml}`;
       await tower;
     },
     /** The itinerary, once it is no longer working. */
-    quiet: (id) => show(id, ({ state }) => state !== 'working'),
+    async quiet(id) {
+      await expect.poll(async () => (await layover('show', id)).state).not.toBe('working');
+      return layover('show', id);
+    },
     /** The files in the Tower's data folder that hold a text. */
     filesHolding: (text) =>
       readdirSync(data, { recursive: true, withFileTypes: true })
