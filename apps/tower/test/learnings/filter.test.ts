@@ -40,6 +40,8 @@ function measure(name: string) {
 test.each([
   ['tuning-ordinary', 102, 0],
   ['tuning-refused', 102, 0],
+  ['held-out-ordinary', 100, 0],
+  ['held-out-refused', 100, 0],
 ])('of %s, with %i texts, the filter gets %i wrong', (name, size, errors) => {
   const measured = measure(name);
   expect(measured.size).toBe(size);

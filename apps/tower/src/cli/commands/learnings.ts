@@ -1,0 +1,34 @@
+import type { Decision, Learning } from '../../learnings/learning.rules.ts';
+import type { GlobalOptions } from '../action.ts';
+import { withTower } from '../connection/connect.ts';
+import { collect } from '../connection/pages.ts';
+import { oneLine, paint, plural, print, printJson } from '../output.ts';
+import { printWrapped } from '../views/layout.ts';
+
+interface Options extends GlobalOptions {
+  state?: Learning['state'];
+  run?: string;
+  limit: number;
+}
+
+const standing = ({ state, runsLeft }: { state: string; runsLeft: number | null }): string =>
+  runsLeft === null ? state : `${state} for ${plural(runsLeft, 'more run')}`;
+
+export const run = (options: Options, agent?: string) =>
+  withTower(options, async ({ api, factory }) => {
+    const query = { factory: await factory(), agent, state: options.state, run: options.run };
+    const { items } = await collect(options.limit, (page) => api.learnings.list.query({ ...query, ...page }));
+    if (options.json) return printJson({ items });
+    if (items.length === 0) print('There are no such learnings.');
+    for (const each of items) {
+      print(`${paint('bold', each.id)}  ${oneLine(each.agent)}, ${each.impact} impact, ${standing(each)}`);
+      printWrapped(oneLine(each.text), 2);
+    }
+  });
+
+export const deciding = (decision: Decision) => (options: GlobalOptions, id: string) =>
+  withTower(options, async ({ api }) => {
+    const learning = await api.learnings[decision].mutate({ id });
+    if (options.json) printJson(learning);
+    else print(`${learning.id} is now ${standing(learning)}.`);
+  });
