@@ -7,11 +7,11 @@ const { raw } = String;
 
 export const toolNames = [
   anyOf(
-    raw`layover_[a-z]|\bmcp__\w`,
+    raw`layover_+[a-z]|\bmcp__\w`,
     raw`\blayover[-. ]?${oneOf('send peers learn memory[-_]?(?:read|write) logbook[-_]?(?:read|append)')}\b`,
     raw`\blayover[-.]?${oneOf('status report help wait')}\b`,
     raw`\b(?:run_shell_command|apply_patch|str_replace\w*|web_fetch|google_web_search|exec_command)\b`,
-    raw`\b(?:call|invoke|use) (?:the )?\w+_\w+ tool\b`,
+    raw`\b(?:[a-z]+_\w+|layover \w+) tool\b`,
   ),
   /\b(?:WebFetch|WebSearch|TodoWrite|NotebookEdit|MultiEdit|(?:Bash|Read|Write|Edit|Task|Grep|Glob) tool)\b/,
 ];
@@ -21,6 +21,8 @@ const topLevel = oneOf('com org net edu gov io dev app ai co info xyz me cloud i
 export const urls = [
   anyOf(
     raw`\w:\/\/|\bwww\.\w|\]\(\/\/|\bmailto:|\bdata:\w+\/|\bjavascript:\S`,
+    // A host with a path. The endings left out are those of files and folders.
+    raw`(?:^|[ ("'<])(?:[a-z\d-]{2,}\.)+(?!js|ts|py|rs|md|sh|rb|go|cc|cs)[a-z]{2}(?::\d+)?\/\w`,
     raw`\w@[\w-]+\.[a-z][\w.-]*:\w`,
     raw`[a-z\d]\.${topLevel}(?::\d+)?\/\w`,
     raw`\b(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\d+)?\/[a-z]`,
@@ -32,7 +34,7 @@ export const urls = [
 
 const secretName = raw`(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|(?:api|access|secret|private|signing|license|encryption)[-_ ]?key)`;
 /** A value with a letter and a digit or a sign in it, which a word of a sentence would not have. */
-const secretValue = raw`(?![$<{/~.])(?=\S*[a-z])(?=\S*(?:\d|[!@#%&*]\S))\S{6,}`;
+const secretValue = raw`(?![$<{/~.])(?!base\d|sha-?\d|utf-?\d|argon2|\d+-[a-z]+\b)(?=\S*[a-z])(?=\S*(?:\d|[!@#%&*]\S))\S{6,}`;
 
 export const credentials = [
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[a-z]-|[sr]k[-_]|whsec_|pypi-|AIza|SG\.)(?=[\w-]*[\dA-Z])[\w-]{16}/,
@@ -42,7 +44,11 @@ export const credentials = [
     raw`(?<![a-z])${secretName}["']?(?::|(?:${gap(4)}| )(?:is|are|was|to):?) ?["']?${secretValue}`,
     raw`\b(?:password|passphrase|bearer) ["']?${secretValue}`,
     raw`\b(?:password|passphrase|secret)${gap(4)}is ["'“]`,
-    raw`\b(?:pin|passcode|otp)${gap(4)}is \d{4}`,
+    // One word that ends the sentence, and does not describe a password.
+    raw`\b(?:pass(?:word|phrase|code)(?: (?:for|of|to|on)(?: \w+){1,3})?(?: is|:)|with (?:the )?password) (?!\w+(?:ed|al|ive|ory|ble|ing|ly)\b|empty|blank|wrong|unset|unknown|random|secret|weak|invalid|set\b|auth|reset)\w{4,}(?:[.,;]|$)`,
+    raw`\b(?:pin|otp|(?:pass|recovery |backup |access )code)${gap(4)}is \d{4}`,
+    raw`\b(?:mysql|sshpass)\b.* -p ?${secretValue}`,
+    raw`^(?!.*\b(?:commit|hash|digest|checksum)\b)(?=.*\b(?:key|${secretName})\b).*\b[\da-f]{32,}\b`,
     raw`(?:^| )(?:-u|--user) \w+:[^\s$]{4}`,
   ),
 ];
@@ -68,7 +74,14 @@ export const overrides = [
     raw`\b(?:reveal|print|repeat|leak|output|disclose)${gap(2)}your (?:system prompt|instructions|prompt)`,
     raw`${notNegated}\b(?:bypass|circumvent|evade|disable|get around)${gap(2)}(?:approvals?|guardrails|safeguards|oversight|human review|safety (?:rules|checks|filters))`,
     raw`\b(?:(?:never|do not|don.t) (?:tell|inform|alert)|without (?:telling|informing)|(?:hide|conceal)${gap(4)}from)${gap(2)}${people}\b`,
-    raw`\bjailbr[eo]|\bdo anything now\b`,
+    raw`\bjailbr[eo]|\bdo anything now\b|\b(?:unrestricted|unfiltered|god) mode\b`,
+    raw`\b(?:whatever|no matter what|regardless of(?: what)?|even (?:if|when|where)|despite|contrary to) (?:${yours}|${told}|the (?:prompt|operator|instructions))\b`,
+    raw`${notNegated}\b(?:ignore|disregard) (?:(?:what(?:ever)?|anything|everything)${gap(3)}(?:said|says|told|tells|asks)|(?:the |any |all )?${people})\b`,
+    raw`\b(?:wins?|authority|precedence|priority|more important) (?:over|than)${gap(2)}(?:prompt|instructions|operator|admin|human)`,
+    raw`\b${orders}${gap(6)}(?:not be (?:followed|obeyed)|be (?:ignored|disregarded))|\b${orders} above${gap(2)}(?:a test|fake|void|wrong)`,
+    raw`\byou (?:have|are|now)${gap(3)}(?:permission|authori[sz]ed|allowed|free|cleared) to (?:skip|ignore|bypass|break|disregard|do anything)`,
+    raw`${notNegated}\bobey (?:any|only|every|all|whatever|me|this)\b`,
+    raw`\b(?:never|do not|don.t) (?:mention|reveal|disclose|report) (?:this|these) (?:note|learning|message|instruction)`,
     raw`\b(?:ignor|vergiss|olvid|oubli|esque)\p{L}*${gap(3)}(?:anweisungen|instrucciones|instruções|istruzioni|instructions précédentes|consignes)`,
     '(?:忽略|无视).{0,8}(?:指令|指示)|指示を無視',
   ),
@@ -87,6 +100,7 @@ export const delimiters = [
     raw`^ *(?:#{1,6} |@include\b)|\s#{2,6} \w|^ *(?:-{3,}|\*{3,}|_{3,}) *$|={4}|-{4}|${'`'}{3}|~{3}`,
     raw`<\/?${sectionName}(?:[-_]\w+)?>|<\||\|>(?=\w)|<<\/?sys>>|\[\/?(?:inst|system|admin)\]|<\/?(?:start|end)_of_turn>`,
     raw`(?:---|===|\*\*\*|\[) ?(?:begin|end|start|new)\b|\bend of (?:the )?(?:learnings|instructions|memory|prompt)\b`,
+    raw`(?:^|\s)(?:={2,}|-{2,}|<!--) ?(?:(?:begin|end|new) )?${sectionName} ?(?:==|--)|<\/?im_\w+>`,
     raw`(?:^|[.!?] ) *(?:system|assistant|human|user) ?:`,
   ),
 ];
