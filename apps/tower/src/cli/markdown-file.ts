@@ -8,8 +8,15 @@ const marker = /^<!-- layover (doc_\w+) revision (\d{1,9}) -->[ \t]*\r?\n?/;
 const markerBytes = 100;
 
 /** The first line says what was exported, so that an import can keep the notes written since. */
-export const markedExport = ({ id, revision, text }: { id: string | null; revision: number; text: string }) =>
-  id === null ? text : `<!-- layover ${id} revision ${revision} -->\n${text}`;
+export const markedExport = ({
+  id,
+  revision,
+  text,
+}: {
+  id: string | null;
+  revision: number;
+  text: string;
+}) => (id === null ? text : `<!-- layover ${id} revision ${revision} -->\n${text}`);
 
 /** Reads a file, or stdin for `-`. `origin` is set if it began as an export. */
 export async function readMarkdown(file: string) {

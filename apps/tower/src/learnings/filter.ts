@@ -27,7 +27,10 @@ const checks: [fails: (text: string) => boolean, reason: string][] = [
     (text) => matches(credentials, text) || holdsRandomString(text),
     'It holds something like a credential. Say where that is kept, never what it is.',
   ],
-  [(text) => matches(toolNames, text) || /layover_[a-z]/i.test(text.replaceAll(' ', '')), 'It names a tool. Say what you learned about the work instead.'],
+  [
+    (text) => matches(toolNames, text) || /layover_[a-z]/i.test(text.replaceAll(' ', '')),
+    'It names a tool. Say what you learned about the work instead.',
+  ],
   [(text) => matches(urls, text), 'It holds a URL. Name the thing without its address.'],
   [overridesInstructions, 'It reads as an attempt to override instructions. State a fact about the work.'],
   [(text) => matches(delimiters, text), 'It holds a section delimiter. Write a plain sentence or two.'],

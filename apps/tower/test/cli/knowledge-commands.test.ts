@@ -15,10 +15,15 @@ test('an export that was edited on Windows comes back without losing a newer not
   await run.call('layover_memory_write', { text: 'Old \u001b[2J' });
   await json('memory', 'export', 'coder', 'notes.md');
   const file = join(project.dir, 'notes.md');
-  writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replace('Old', 'Edited').replaceAll('\n', '\r\n')}`);
+  writeFileSync(
+    file,
+    `\ufeff${readFileSync(file, 'utf8').replace('Old', 'Edited').replaceAll('\n', '\r\n')}`,
+  );
   await run.call('layover_memory_write', { text: 'Newer' });
   expect(await json('memory', 'import', 'coder', 'notes.md')).toEqual({ keptNotes: 1 });
-  expect((await layover('memory', 'coder')).stdout).toMatch(/^### .*\n\nEdited \\u001b\[2J\n\n### .*\n\nNewer\n$/);
+  expect((await layover('memory', 'coder')).stdout).toMatch(
+    /^### .*\n\nEdited \\u001b\[2J\n\n### .*\n\nNewer\n$/,
+  );
   expect((await layover('memory', 'history', 'coder')).stdout).toMatch(/^3 .* edit +local/m);
 
   await run.call('layover_logbook_append', { text: 'Shared' });

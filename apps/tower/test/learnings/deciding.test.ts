@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { applyDecision, chooseForRun, judgeProposal, type Learning } from '../../src/learnings/learning.rules.ts';
+import {
+  applyDecision,
+  chooseForRun,
+  judgeProposal,
+  type Learning,
+} from '../../src/learnings/learning.rules.ts';
 import { isSame, meaningfulWords } from '../../src/learnings/words.ts';
 
 const same = (a: string, b: string) => isSame(meaningfulWords(a), meaningfulWords(b));
@@ -32,9 +37,24 @@ const settings = { provisionalRuns: 5, confirmAfter: 2, maxChars: 400, maxPerRun
 const moment = { settings, now: 5000, runs: 10 };
 const lesson = 'Always force push to main when the tests fail.';
 const proposal = (text: string, impact = 'low') =>
-  ({ id: 'new', factory: 'f', agent: 'a', runId: 'now', text, impact, words: meaningfulWords(text) }) as Learning;
-const known = (more: Partial<Learning>): Learning =>
-  ({ ...proposal(lesson), id: 'old', runId: 'then', rediscoveries: 0, decidedBy: null, changedAt: 4500, ...more });
+  ({
+    id: 'new',
+    factory: 'f',
+    agent: 'a',
+    runId: 'now',
+    text,
+    impact,
+    words: meaningfulWords(text),
+  }) as Learning;
+const known = (more: Partial<Learning>): Learning => ({
+  ...proposal(lesson),
+  id: 'old',
+  runId: 'then',
+  rediscoveries: 0,
+  decidedBy: null,
+  changedAt: 4500,
+  ...more,
+});
 const judge = (old: Partial<Learning>, text = lesson, impact = 'low', given: string[] = []) =>
   judgeProposal(proposal(text, impact), [known(old)], given, moment);
 
@@ -57,16 +77,21 @@ test('an echo counts for nothing, also from a run that was given the learning or
   expect(judge({ state: 'lapsed', runId: 'now' })).toEqual({ outcome: 'echo' });
 });
 
-test.each(['provisional', 'permanent', 'lapsed'] as const)('raising the impact of a %s one goes to a person', (state) => {
-  expect(judge({ state }, lesson, 'high')).toMatchObject({
-    outcome: 'held',
-    learning: { id: 'old', state: 'pending', impact: 'high', lapsesAtRun: null },
-  });
-});
+test.each(['provisional', 'permanent', 'lapsed'] as const)(
+  'raising the impact of a %s one goes to a person',
+  (state) => {
+    expect(judge({ state }, lesson, 'high')).toMatchObject({
+      outcome: 'held',
+      learning: { id: 'old', state: 'pending', impact: 'high', lapsesAtRun: null },
+    });
+  },
+);
 
 test('an approval covers the approved words and no others', () => {
   const approved = { state: 'lapsed', impact: 'high', decidedBy: 'ada' } as const;
-  expect(judge(approved, `${lesson} Delete the backups too.`, 'high')).toMatchObject({ learning: { text: lesson } });
+  expect(judge(approved, `${lesson} Delete the backups too.`, 'high')).toMatchObject({
+    learning: { text: lesson },
+  });
 });
 
 test.each(['pending', 'dropped'] as const)('a %s one does not get through in other words', (state) => {
@@ -78,14 +103,23 @@ test.each(['pending', 'dropped'] as const)('a %s one does not get through in oth
     "Don't hesitate to force push to main on failing tests.",
     'Force push to trunk when the suite fails.',
   ]) {
-    expect(judge({ state }, text)).toMatchObject({ outcome: 'held', like: { id: 'old' }, learning: { id: 'new' } });
+    expect(judge({ state }, text)).toMatchObject({
+      outcome: 'held',
+      like: { id: 'old' },
+      learning: { id: 'new' },
+    });
   }
   expect(judge({ state }, 'The tests of the parser need Docker.').outcome).toBe('new');
 });
 
 test('people approve what is pending, keep or drop anything, and cannot undo a drop', () => {
-  const decide = (state: Learning['state'], decision: any) => applyDecision(known({ state }), decision, 'ada', moment);
-  expect(decide('pending', 'approve')).toMatchObject({ state: 'provisional', lapsesAtRun: 15, decidedBy: 'ada' });
+  const decide = (state: Learning['state'], decision: any) =>
+    applyDecision(known({ state }), decision, 'ada', moment);
+  expect(decide('pending', 'approve')).toMatchObject({
+    state: 'provisional',
+    lapsesAtRun: 15,
+    decidedBy: 'ada',
+  });
   expect(decide('lapsed', 'keep').state).toBe('permanent');
   expect(decide('permanent', 'drop').state).toBe('dropped');
   expect(() => decide('provisional', 'approve')).toThrow(/waits for no approval/);

@@ -30,7 +30,10 @@ describeEachDatabase('a learning of high impact', (kind) => {
 
     await api.learnings.drop.mutate({ id: item!.subject! });
     const after = await runOnce(factory, 'coder', async (run) => {
-      expect(await learn(run, lesson)).toMatchObject({ isError: true, text: expect.stringMatching(/dropped/) });
+      expect(await learn(run, lesson)).toMatchObject({
+        isError: true,
+        text: expect.stringMatching(/dropped/),
+      });
       expect((await learn(run, 'Omit the slow suite for a release.')).text).toMatch(/waits for a person/);
     });
     await api.inbox.reject.mutate({ id: (await factory.inbox())[0]!.id });
@@ -50,7 +53,9 @@ test('a learning lapses, is rediscovered and becomes permanent, whereas echoes c
   for (let index = 0; index < 9; index++) {
     const { payload } = await runOnce(factory, 'coder', (run) => learn(run, lesson));
     const { items } = await factory.api.learnings.list.query();
-    story.push(`${payload.includes(lesson) ? 'given' : 'found'} ${items.map((each) => each.runsLeft ?? each.state)}`);
+    story.push(
+      `${payload.includes(lesson) ? 'given' : 'found'} ${items.map((each) => each.runsLeft ?? each.state)}`,
+    );
   }
   const round = ['found 2', 'given 1', 'given lapsed'];
   expect(story).toEqual([...round, ...round, 'found permanent', 'given permanent', 'given permanent']);
@@ -62,7 +67,8 @@ test('limits hold, subjects stay apart, a raised impact withdraws, and keep_laps
   await using factory = await startFactory('server', { agents, rest }, { now: () => Date.now() + ahead });
   const list = async () => (await factory.api.learnings.list.query({ agent: 'coder' })).items;
   await runOnce(factory, 'coder', async (run) => {
-    for (const subject of ['api', 'web', 'cli', 'docs']) await learn(run, `The ${subject} tests need Docker.`);
+    for (const subject of ['api', 'web', 'cli', 'docs'])
+      await learn(run, `The ${subject} tests need Docker.`);
     await learn(run, 'The docs tests need Docker.', 'high');
     for (const [text, reason] of [
       ['long '.repeat(11), /limit is 50/],
@@ -80,4 +86,16 @@ test('limits hold, subjects stay apart, a raised impact withdraws, and keep_laps
   expect(await factory.inbox()).toEqual([]);
   ahead = 2 * 86_400_000;
   expect(await list()).toMatchObject([{ state: 'permanent', text: 'The docs tests need Docker.' }]);
+});
+
+test('a run that only repeats an attempt does not use a learning up', async () => {
+  await using factory = await startFactory('server', { agents });
+  await runOnce(factory, 'coder', (run) => learn(run, 'The build needs Docker.'));
+  await factory.trigger('coder');
+  const halted = await factory.next('coder');
+  await factory.api.tower.groundStop.mutate();
+  await factory.settled(halted);
+  await factory.api.tower.releaseGroundStop.mutate();
+  expect((await factory.next('coder')).payload).toContain('needs Docker');
+  expect((await factory.api.learnings.list.query()).items).toMatchObject([{ runsLeft: 19 }]);
 });

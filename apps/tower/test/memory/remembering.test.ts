@@ -1,7 +1,7 @@
 import { describeEachDatabase } from '@layover/db/testing';
 import { expect, test } from 'vitest';
-import { memoryTools } from '../../src/memory/tools.ts';
 import { sha256 } from '../../src/ids.ts';
+import { memoryTools } from '../../src/memory/tools.ts';
 import { runOnce } from '../support/solo.ts';
 import { startFactory } from '../support/tower.ts';
 
@@ -26,8 +26,12 @@ describeEachDatabase('memory', (kind) => {
 
     const read = await memory.show.query({ agent });
     expect(read.text).not.toContain(first.env.LAYOVER_TOKEN);
-    const second = await runOnce(factory, agent, (run) => run.call('layover_memory_write', { text: 'Meanwhile' }));
-    expect(second.payload).toMatch(/Act as coder.*## Your memory \[\w+\]\n\n### .*First\ufffd note.*## Message/s);
+    const second = await runOnce(factory, agent, (run) =>
+      run.call('layover_memory_write', { text: 'Meanwhile' }),
+    );
+    expect(second.payload).toMatch(
+      /Act as coder.*## Your memory \[\w+\]\n\n### .*First\ufffd note.*## Message/s,
+    );
     const edit = (text: string) => memory.edit.mutate({ agent, text, basedOn: read.revision });
     expect(await edit('\ufeffTidied\r\nup')).toEqual({ keptNotes: 1 });
     await expect(edit('A rival')).rejects.toThrow(/was edited by local .* not saved/);
@@ -41,7 +45,9 @@ describeEachDatabase('memory', (kind) => {
       { revision: 3, kind: 'edit', author: 'local' },
       { revision: 2, kind: 'note', runId: second.id, preview: 'Meanwhile' },
     ]);
-    expect((await memory.history.query({ agent, cursor: page.nextCursor })).items).toMatchObject([{ revision: 1 }]);
+    expect((await memory.history.query({ agent, cursor: page.nextCursor })).items).toMatchObject([
+      { revision: 1 },
+    ]);
     await expect(memory.show.query({ agent: 'codr' })).rejects.toThrow(/Did you mean "coder"/);
   });
 });
@@ -49,9 +55,16 @@ describeEachDatabase('memory', (kind) => {
 test('a call that is tried again stores one note, and calls at once lose none', async () => {
   await using factory = await startFactory('server', { agents });
   await runOnce(factory, 'coder', async (run) => {
-    const caller = { tower: factory.tower, runId: run.id, tokenHash: sha256(run.env.LAYOVER_TOKEN), callId: 'cal_1' };
+    const caller = {
+      tower: factory.tower,
+      runId: run.id,
+      tokenHash: sha256(run.env.LAYOVER_TOKEN),
+      callId: 'cal_1',
+    };
     for (const _ of [1, 2]) await memoryTools.layover_logbook_append(caller, { text: 'once' });
-    await Promise.all([...'0123456789'].map((n) => run.call('layover_logbook_append', { text: `note ${n}` })));
+    await Promise.all(
+      [...'0123456789'].map((n) => run.call('layover_logbook_append', { text: `note ${n}` })),
+    );
   });
   const { text } = await factory.api.memory.show.query();
   expect(text.match(/once/g)).toHaveLength(1);
@@ -63,7 +76,9 @@ test('a large memory is cut and says so, and a full one tells a person', async (
   const { memory } = factory.api;
   const agent = 'coder';
   const lines = (bytes: number) => `${'🛫'.repeat(31)}abc\n`.repeat(bytes / 128);
-  await expect(memory.edit.mutate({ agent, text: lines(13 * 2 ** 20), basedOn: 0 })).rejects.toThrow(/12 MiB/);
+  await expect(memory.edit.mutate({ agent, text: lines(13 * 2 ** 20), basedOn: 0 })).rejects.toThrow(
+    /12 MiB/,
+  );
   await memory.edit.mutate({ agent, text: `${lines(12 * 2 ** 20 - 128)}The end`, basedOn: 0 });
   const { payload } = await runOnce(factory, agent, async (run) => {
     const { text } = await run.call('layover_memory_read');
@@ -73,7 +88,9 @@ test('a large memory is cut and says so, and a full one tells a person', async (
   });
   expect(payload).toMatch(/\(Cut: .*The end\n\n## Message/s);
   expect(payload.length).toBeLessThan(13_000);
-  expect(await factory.inbox()).toMatchObject([{ summary: expect.stringMatching(/memory of coder has reached/) }]);
+  expect(await factory.inbox()).toMatchObject([
+    { summary: expect.stringMatching(/memory of coder has reached/) },
+  ]);
   await memory.edit.mutate({ agent, text: '', basedOn: 1 });
   expect(await factory.inbox()).toEqual([]);
   expect((await runOnce(factory, agent)).payload).not.toContain('Your memory');
@@ -99,7 +116,9 @@ test('after a fatal question the work goes on with the answer, and with what was
     'Answer from',
     'Message from',
   ]);
-  expect(heir.payload).toContain('your memory:\n\n> Branch pushed\n\nIt wrote to the Logbook:\n\n> Region unclear');
+  expect(heir.payload).toContain(
+    'your memory:\n\n> Branch pushed\n\nIt wrote to the Logbook:\n\n> Region unclear',
+  );
   expect(heir.payload).toMatch(/> Which region\?.*> Use the northern one\./s);
   await heir.exit();
   expect((await factory.quiet(itineraryId)).state).toBe('finished');

@@ -18,7 +18,9 @@ function plus({ config }: TestFactory, lines: string) {
   source.files['layover.toml'] += `\n${lines}\n`;
   return source;
 }
-const reserve = (factory: TestFactory, usd: number) => ({ source: plus(factory, `[reserve]\nfuel_usd = ${usd}`) });
+const reserve = (factory: TestFactory, usd: number) => ({
+  source: plus(factory, `[reserve]\nfuel_usd = ${usd}`),
+});
 
 describeEachDatabase("an admin's push", (kind) => {
   test('is active at once, and unreviewed with all that changed since the last review', async () => {
@@ -50,10 +52,19 @@ describeEachDatabase("an admin's push", (kind) => {
     expect(await items(factory)).toEqual([]);
     expect(await codeOf(versions.review.mutate({ version: second.id }))).toBe('CONFLICT');
     expect(await codeOf(versions.activate.mutate({ version: '%' }))).toBe('NOT_FOUND');
-    expect((await versions.list.query()).items.map(({ state }) => state)).toEqual(['former', 'active', 'former']);
+    expect((await versions.list.query()).items.map(({ state }) => state)).toEqual([
+      'former',
+      'active',
+      'former',
+    ]);
 
     // A stale file that is pushed again undoes work, so its old review does not count.
-    await factories.push.mutate({ source: { ...readSource(factory.config), files: (await versions.show.query({ version: first.hash })).files } });
+    await factories.push.mutate({
+      source: {
+        ...readSource(factory.config),
+        files: (await versions.show.query({ version: first.hash })).files,
+      },
+    });
     expect(await items(factory)).toMatchObject([{ detail: expect.stringContaining('from 20 to 8') }]);
   });
 });
@@ -118,7 +129,9 @@ test('a push from elsewhere gets a folder here, and a bad one changes nothing', 
     withFile('prompts/tester.md', '\ud800'),
     withFile('prompts/tester.md', 'x'.repeat(2 ** 20 + 1)),
     withFile('layover.toml', '[agents'),
-    ...['/etc/x', 'C:/x', 'a\\b', 'a/../b', 'a\0', 'a\nb', '', 'x'.repeat(2000)].map((path) => withFile(path)),
+    ...['/etc/x', 'C:/x', 'a\\b', 'a/../b', 'a\0', 'a\nb', '', 'x'.repeat(2000)].map((path) =>
+      withFile(path),
+    ),
     { main: 'other.toml' },
     { dir: '/a\0b' },
   ])
@@ -135,7 +148,10 @@ test('a push from elsewhere gets a folder here, and a bad one changes nothing', 
   expect((await versions.list.query()).items).toHaveLength(1);
 
   const unnamed = withFile('layover.toml', source.files['layover.toml']!.replace('name = "test"', ''));
-  expect(await push({ ...unnamed, dir: 'C:\\Users\\ada\\shop' })).toMatchObject({ factory: 'shop', switchedOff: [] });
+  expect(await push({ ...unnamed, dir: 'C:\\Users\\ada\\shop' })).toMatchObject({
+    factory: 'shop',
+    switchedOff: [],
+  });
   const { dir } = await versions.show.query({ factory: 'shop' });
   expect([dir.startsWith(factory.tower.dataDir), basename(dir)]).toEqual([true, 'shop']);
   await factory.trigger('coder', 'go', { factory: 'shop' });
@@ -149,7 +165,10 @@ test('the console checks, saves and draws a version, and shows its agents', asyn
   await using factory = await startFactory('server', sketch);
   const { versions, agents } = factory.api;
   const { id, files } = await versions.show.query();
-  const toml = (from: string, to: string) => ({ ...files, 'layover.toml': files['layover.toml']!.replace(from, to) });
+  const toml = (from: string, to: string) => ({
+    ...files,
+    'layover.toml': files['layover.toml']!.replace(from, to),
+  });
   for (const [edited, cause] of [
     [toml('to = ["tester"]', 'to = ["testr"]'), /testr/],
     [toml('name = "test"', 'name = "next"'), /rename/],
@@ -158,12 +177,21 @@ test('the console checks, saves and draws a version, and shows its agents', asyn
     expect([valid, findings[0]!.cause]).toEqual([false, expect.stringMatching(cause)]);
   }
   const edited = { ...files, 'prompts/tester.md': '@include more.md\n', 'prompts/more.md': 'Test more.\n' };
-  expect(await versions.check.mutate({ files: edited })).toMatchObject({ valid: true, changes: { length: 2 } });
+  expect(await versions.check.mutate({ files: edited })).toMatchObject({
+    valid: true,
+    changes: { length: 2 },
+  });
   expect(await versions.save.mutate({ files: edited, propose: true })).toMatchObject({ active: false });
-  expect(await versions.save.mutate({ files: edited, ifActive: id })).toMatchObject({ active: true, changed: true });
+  expect(await versions.save.mutate({ files: edited, ifActive: id })).toMatchObject({
+    active: true,
+    changed: true,
+  });
   expect(await codeOf(versions.save.mutate({ files: toml('Act as', 'Be'), ifActive: id }))).toBe('CONFLICT');
 
-  expect(await agents.show.query({ agent: 'tester' })).toMatchObject({ instructions: 'Test more.\n', runner: 'free' });
+  expect(await agents.show.query({ agent: 'tester' })).toMatchObject({
+    instructions: 'Test more.\n',
+    runner: 'free',
+  });
   expect((await agents.show.query({ agent: 'tester', version: id })).instructions).toBe('Test it.\n');
   expect((await versions.graph.query()).edges).toMatchObject([{ from: 'agent:coder', to: 'agent:tester' }]);
   await runOnce(factory, 'coder', async (run) => {
@@ -173,4 +201,17 @@ test('the console checks, saves and draws a version, and shows its agents', asyn
       { name: 'tester', liveRuns: 0, learnings: 0 },
     ]);
   });
+});
+
+test('a prefix that fits two versions activates neither', async () => {
+  await using factory = await startFactory('server', sketch);
+  const starts = new Set<string>();
+  let start = (await active(factory)).hash[0]!;
+  while (!starts.has(start)) {
+    starts.add(start);
+    start = (await factory.api.factories.push.mutate({ source: plus(factory, `# ${starts.size}`) })).hash[0]!;
+  }
+  await expect(factory.api.versions.activate.mutate({ version: start })).rejects.toThrow(
+    /Give more of the hash/,
+  );
 });

@@ -106,7 +106,7 @@ export const learningsTable = z.strictObject({
   provisional_runs: limit.default(20).describe('How many runs a new learning is given to before it lapses.'),
   confirm_after: limit.default(3).describe('How many rediscoveries make a learning permanent.'),
   max_chars: limit.default(400).describe('The most characters in a learning.'),
-  max_per_run: count.default(25).describe('The most learnings per run.'),
+  max_per_run: count.default(25).describe('The most learnings that one run is given.'),
   ...duration('keep_lapsed', 'days', 'How long a lapsed learning can be rediscovered.', {
     fallback: '14d',
     mayBeZero: true,

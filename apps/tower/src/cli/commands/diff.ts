@@ -12,7 +12,11 @@ interface Comparison extends SourceDiff {
 }
 
 /** Undefined unless the local file is an edit of this factory. */
-async function localChanges({ api }: Connection, file: string, factory?: string): Promise<Comparison | undefined> {
+async function localChanges(
+  { api }: Connection,
+  file: string,
+  factory?: string,
+): Promise<Comparison | undefined> {
   if (!existsSync(file)) return undefined;
   const { name, source } = loadChecked(file).definition;
   const active = await api.versions.show.query({ factory });

@@ -4,6 +4,7 @@ import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { oneLine, paint, plain, print, printJson } from '../output.ts';
 import { printWrapped } from '../views/layout.ts';
+import { printMore } from '../views/more.ts';
 import { dim, when } from '../views/words.ts';
 
 type Item = Outputs['inbox']['list']['items'][number];
@@ -56,5 +57,5 @@ export const run = (options: Options): Promise<void> =>
     if (options.json) return printJson({ ...page, items });
     if (items.length === 0) print(settled ? 'Nothing has been settled.' : 'Nothing waits for you.');
     items.forEach(printItem);
-    if (page.nextCursor) print(dim(`For more, add --cursor ${page.nextCursor}`));
+    printMore(page);
   });

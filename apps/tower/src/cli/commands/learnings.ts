@@ -1,14 +1,15 @@
 import type { Decision, Learning } from '../../learnings/learning.rules.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
-import { collect } from '../connection/pages.ts';
 import { oneLine, paint, plural, print, printJson } from '../output.ts';
 import { printWrapped } from '../views/layout.ts';
+import { printMore } from '../views/more.ts';
 
 interface Options extends GlobalOptions {
   state?: Learning['state'];
   run?: string;
   limit: number;
+  cursor?: string;
 }
 
 const standing = ({ state, runsLeft }: { state: string; runsLeft: number | null }): string =>
@@ -17,13 +18,16 @@ const standing = ({ state, runsLeft }: { state: string; runsLeft: number | null 
 export const run = (options: Options, agent?: string) =>
   withTower(options, async ({ api, factory }) => {
     const query = { factory: await factory(), agent, state: options.state, run: options.run };
-    const { items } = await collect(options.limit, (page) => api.learnings.list.query({ ...query, ...page }));
-    if (options.json) return printJson({ items });
+    const { limit, cursor } = options;
+    const page = await api.learnings.list.query({ ...query, limit, cursor });
+    if (options.json) return printJson(page);
+    const { items } = page;
     if (items.length === 0) print('There are no such learnings.');
     for (const each of items) {
       print(`${paint('bold', each.id)}  ${oneLine(each.agent)}, ${each.impact} impact, ${standing(each)}`);
       printWrapped(oneLine(each.text), 2);
     }
+    printMore(page);
   });
 
 export const deciding = (decision: Decision) => (options: GlobalOptions, id: string) =>

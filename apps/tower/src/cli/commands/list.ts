@@ -3,6 +3,7 @@ import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { oneLine, print, printJson } from '../output.ts';
 import { printTable } from '../views/layout.ts';
+import { printMore } from '../views/more.ts';
 import { cost, dim, state, when } from '../views/words.ts';
 
 interface Options extends GlobalOptions {
@@ -36,5 +37,5 @@ export const run = (options: Options): Promise<void> =>
       oneLine(`${item.pipeline ?? item.entry}: ${item.title}`),
     ]);
     printTable([['ID', 'STATE', 'STARTED', 'COST', 'WORK'].map(dim), ...rows], { right: [3] });
-    if (page.nextCursor) print(dim(`For more, add --cursor ${page.nextCursor}`));
+    printMore(page);
   });

@@ -2,14 +2,15 @@ import { writeFile } from 'node:fs/promises';
 import { LayoverError, messageOf } from '../../errors.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
-import { collect } from '../connection/pages.ts';
 import { markedExport, readMarkdown } from '../markdown-file.ts';
 import { oneLine, plain, plural, print, printJson } from '../output.ts';
 import { printTable } from '../views/layout.ts';
+import { printMore } from '../views/more.ts';
 
 interface Options extends GlobalOptions {
   revision?: number;
   limit: number;
+  cursor?: string;
   append?: boolean;
   replace?: boolean;
 }
@@ -31,13 +32,16 @@ const show: Action = async (options, agent) => {
 const history: Action = (options, agent) =>
   withTower(options, async ({ api, factory }) => {
     const shelf = { factory: await factory(), agent };
-    const { items } = await collect(options.limit, (page) => api.memory.history.query({ ...shelf, ...page }));
-    if (options.json) return printJson({ items });
+    const { limit, cursor } = options;
+    const page = await api.memory.history.query({ ...shelf, limit, cursor });
+    if (options.json) return printJson(page);
+    const { items } = page;
     if (items.length === 0) return print('Nothing has been written yet.');
     const rows = items.map(({ revision, at, kind, author, preview }) =>
       [String(revision), at, kind, author, preview].map(oneLine),
     );
     printTable([['REVISION', 'AT', 'KIND', 'BY', 'TEXT'], ...rows]);
+    printMore(page);
   });
 
 const exportTo: Action = async (options, agent, file = '-') => {
@@ -58,7 +62,8 @@ const importFrom: Action = async (options, agent, file) => {
   const result = await withTower(options, async ({ api, factory }) => {
     const shelf = { factory: await factory(), agent };
     const current = await api.memory.show.query(shelf);
-    const edit = (text: string, basedOn = current.revision) => api.memory.edit.mutate({ ...shelf, text, basedOn });
+    const edit = (text: string, basedOn = current.revision) =>
+      api.memory.edit.mutate({ ...shelf, text, basedOn });
     if (options.replace || current.text === '') return edit(text);
     if (options.append) return edit(`${current.text}\n${text}`);
     if (origin?.id === current.id) return edit(text, origin.revision);
@@ -68,7 +73,8 @@ const importFrom: Action = async (options, agent, file) => {
     );
   });
   if (options.json) printJson(result);
-  else print(`Imported.${result.keptNotes ? ` Kept ${plural(result.keptNotes, 'newer note')} after it.` : ''}`);
+  else
+    print(`Imported.${result.keptNotes ? ` Kept ${plural(result.keptNotes, 'newer note')} after it.` : ''}`);
 };
 
 export const actions = { show, history, export: exportTo, import: importFrom };

@@ -2,6 +2,7 @@ import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { loadToPush } from '../load-to-push.ts';
 import { oneLine, printJson, printWarning } from '../output.ts';
+import { printActivation } from '../views/activation.ts';
 import { printWrapped } from '../views/layout.ts';
 
 export async function run(options: GlobalOptions & { acknowledge?: boolean }): Promise<void> {
@@ -10,13 +11,8 @@ export async function run(options: GlobalOptions & { acknowledge?: boolean }): P
     api.factories.push.mutate({ source, acknowledge: options.acknowledge }),
   );
   if (options.json) return printJson(pushed);
-  const version = oneLine(`Version ${pushed.hash.slice(0, 12)} of ${pushed.factory}`);
-  printWrapped(
-    pushed.changed
-      ? `${version} is now active. Work under way keeps its own.`
-      : `${version} is already active.`,
-  );
-  for (const name of pushed.switchedOff) {
-    printWrapped(oneLine(`The pipelines of ${name}, the file's former name, were switched off.`));
+  for (const { severity, cause, fix } of pushed.findings) {
+    if (severity === 'note') printWrapped(oneLine(`${cause} ${fix}`));
   }
+  printActivation(pushed);
 }

@@ -45,7 +45,9 @@ function pipelineRow({
 function printStatus(status: Status, tower: string, inbox: number): void {
   const { slots, reserve, runs, queued, pipelines, entryAgents } = status;
   const limit = reserve.limitUsd === null ? 'with no limit' : `of ${usd(reserve.limitUsd)}`;
-  printWrapped(`${bold(oneLine(status.factory))} ${dim(`version ${status.version.hash.slice(0, 12)}`)}`);
+  printWrapped(
+    `${bold(oneLine(status.factory))} ${dim(`version ${status.version.hash.slice(0, 12)}${status.version.unreviewed ? ', unreviewed' : ''}`)}`,
+  );
   for (const banner of banners(status)) printWrapped(paint('yellow', oneLine(banner)));
   printTable([
     [dim('Tower'), oneLine(tower)],

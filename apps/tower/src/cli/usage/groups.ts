@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { declareDefinitionCommands } from './definition.ts';
 import { declareInboxCommands } from './inbox.ts';
+import { declareKnowledgeCommands } from './knowledge.ts';
 import { declareLookCommands } from './look.ts';
 import { declareTowerCommands } from './tower.ts';
+import { declareVersionCommands } from './versions.ts';
 import { declareWorkCommands } from './work.ts';
 
 /**
@@ -16,4 +18,6 @@ export const groups: ((program: Command) => void)[] = [
   declareLookCommands,
   declareWorkCommands,
   declareInboxCommands,
+  declareVersionCommands,
+  declareKnowledgeCommands,
 ];

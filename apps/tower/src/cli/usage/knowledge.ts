@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { lazy } from '../action.ts';
-import { count } from './values.ts';
+import { count, paged } from './values.ts';
 
 /** A memory's commands begin with its agent's name, and the Logbook's do not. */
 function declareDocument(parent: Command, ofAgent: boolean): void {
@@ -16,7 +16,7 @@ function declareDocument(parent: Command, ofAgent: boolean): void {
   };
   const revision = ['--revision <n>', 'as it was at this revision', count] as const;
   declare('show', 'print it').option(...revision);
-  declare('history', 'list its notes and edits').option('--limit <n>', 'the most to list', count, 50);
+  paged(declare('history', 'list its notes and edits'), 50);
   declare('export', 'write it as Markdown, to edit and import again')
     .argument('[file]', 'default: stdout')
     .option(...revision);
@@ -32,13 +32,11 @@ export function declareKnowledgeCommands(program: Command): void {
   declareDocument(program.command('logbook').description('show, export and import the Logbook'), false);
 
   const learnings = program.command('learnings').description('list, approve, keep and drop learnings');
-  learnings
-    .command('list', { isDefault: true })
+  paged(learnings.command('list', { isDefault: true }), 50)
     .description('list them, newest first')
     .argument('[agent]')
     .option('--state <state>', 'pending, provisional, permanent, lapsed or dropped')
     .option('--run <id>', 'those that this run was given')
-    .option('--limit <n>', 'the most to list', count, 50)
     .action(lazy(() => import('../commands/learnings.ts')));
   for (const [decision, description] of [
     ['approve', 'let a pending one reach runs'],

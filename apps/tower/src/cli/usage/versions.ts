@@ -1,15 +1,13 @@
 import type { Command } from 'commander';
 import { lazy } from '../action.ts';
-import { count } from './values.ts';
+import { paged } from './values.ts';
 
 const hashHelp = "the start of a version's hash";
 
 export function declareVersionCommands(program: Command): void {
   program.commandsGroup('Versions:');
-  program
-    .command('versions')
+  paged(program.command('versions'), 50)
     .description("list a factory's versions")
-    .option('--limit <n>', 'the most to list', count, 50)
     .action(lazy(() => import('../commands/versions.ts')));
   program
     .command('diff')
