@@ -18,6 +18,8 @@ function advance(turn: Turn, itinerary: Itinerary): void {
     if (flight.state === 'held' && flight.task === null) dispatch(turn, flight);
   }
   checkRails(turn, itinerary, itinerary.tasks);
+  const held = itinerary.tasks.filter(({ hold }) => hold === 'reserve');
+  turn.world.activity(itinerary.factory).heldByReserve.add(itinerary, held);
   reviewBarriers(turn, itinerary);
   wakeLayovers(turn, itinerary);
 }

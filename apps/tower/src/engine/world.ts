@@ -1,13 +1,14 @@
 import type { Agent, Definition } from '@layover/config';
 import { LayoverError } from '../errors.ts';
 import { Lanes } from './lanes.ts';
+import { ReserveLine } from './reserve-line.ts';
 import { type Factory, type GroundStop, type Itinerary, isLive, must, type Run, type Task } from './state.ts';
 
 /** What one factory has under way, kept up to date as rows change. */
 export interface Activity {
   live: Set<Run>;
   queue: Lanes;
-  heldByReserve: Set<Task>;
+  heldByReserve: ReserveLine;
 }
 
 /** Everything that the rules decide from: the factories, and the itineraries that are open or asked for. */
@@ -28,7 +29,7 @@ export class World {
     const activity = this.#activity.get(factory) ?? {
       live: new Set(),
       queue: new Lanes(),
-      heldByReserve: new Set(),
+      heldByReserve: new ReserveLine(),
     };
     this.#activity.set(factory, activity);
     return activity;
@@ -120,7 +121,9 @@ export class World {
   indexTask(itinerary: Itinerary, task: Task, present: boolean): void {
     const { queue, heldByReserve } = this.activity(itinerary.factory);
     if (task.state === 'queued') queue[present ? 'add' : 'remove'](itinerary, task);
-    if (task.hold === 'reserve') include(heldByReserve, task, present);
+    if (task.hold !== 'reserve') return;
+    if (present) heldByReserve.add(itinerary, [task]);
+    else heldByReserve.remove(task);
   }
 
   indexRun(run: Run, present: boolean): void {

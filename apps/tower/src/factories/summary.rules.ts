@@ -43,9 +43,8 @@ function aboutReserve(turn: Turn, factory: Factory, reserve: Reserve): Concern[]
 /** Derives a factory's banner, inbox items and next deadline. */
 export function summarizeFactory(turn: Turn, factory: Factory): void {
   const reserve = new Reserve(turn.world, factory, turn.now);
-  turn.setFactory(factory, {
-    reserveHold: reserve.holdOver(turn.world.activity(factory.name).heldByReserve),
-  });
+  const held = turn.world.activity(factory.name).heldByReserve.groups();
+  turn.setFactory(factory, { reserveHold: reserve.holdOver(held.map(({ sample }) => sample)) });
   const concerns: Concern[] = [
     ...aboutReserve(turn, factory, reserve),
     ...factory.pauses.map((pause) => aboutPause(factory, pause)),

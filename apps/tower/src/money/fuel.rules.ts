@@ -13,7 +13,7 @@ export const committed = (run: Run): Micros =>
   isLive(run) ? Math.max(run.reservation, run.charged) : run.charged;
 
 /** Fuel less what is settled. */
-const settledFuelLeft = (itinerary: Itinerary): Micros =>
+export const settledFuelLeft = (itinerary: Itinerary): Micros =>
   itinerary.fuel - sum(itinerary.runs, (run) => (isLive(run) ? 0 : run.charged));
 
 /** Fuel less what is settled and what live runs have spent so far. */

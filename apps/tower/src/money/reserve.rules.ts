@@ -146,5 +146,7 @@ export function releaseFromReserve(turn: Turn, factory: Factory): void {
   const { heldByReserve } = turn.world.activity(factory.name);
   if (heldByReserve.size === 0) return;
   const reserve = new Reserve(turn.world, factory, turn.now);
-  for (const task of [...heldByReserve]) if (!reserve.refuses(task)) moveTask(turn, task, 'queued');
+  for (const { sample, tasks } of heldByReserve.groups()) {
+    if (!reserve.refuses(sample)) for (const task of [...tasks]) moveTask(turn, task, 'queued');
+  }
 }

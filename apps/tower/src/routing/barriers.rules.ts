@@ -56,7 +56,9 @@ function stillToReport(itinerary: Itinerary, { join, parked }: Gathering): strin
   const wave = parked.map((flight) => lineageOfFlight(itinerary, flight));
   const isOfWave = (task: Task) => {
     const lineage = lineageOf(itinerary, task);
-    return wave.every((other) => compareWaves(itinerary, lineage, other) === 0);
+    // An upstream that asked for rework is of one wave with that rework, yet its own next run outdates it.
+    const orders = wave.map((other) => compareWaves(itinerary, lineage, other));
+    return orders.includes(0) && orders.every((order) => order >= 0);
   };
   const heard = new Set(parked.map(({ fromTask }) => fromTask));
   const unheard = itinerary.tasks.filter((task) => isPending(task) && !heard.has(task.ordinal));

@@ -7,7 +7,8 @@ function holdOn(turn: Turn, itinerary: Itinerary, flight: Flight): Hold | null {
   if (flight.opening) {
     const root = turn.world.itinerary(itinerary.rootId);
     if (flight.kind === 'spawn' && itinerary.generation >= itinerary.maxGenerations) return 'generations';
-    if (root.spawnsUsed >= root.maxSpawns) return 'spawns';
+    // Relatives use up spawns unseen by this itinerary, so the count is asked only once nothing else holds it.
+    if (!flight.needsApproval && root.spawnsUsed >= root.maxSpawns) return 'spawns';
   } else if (flight.hop > itinerary.maxHops) return 'hops';
   return flight.needsApproval ? 'approval' : null;
 }

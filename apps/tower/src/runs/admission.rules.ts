@@ -62,6 +62,19 @@ interface Cursor {
 
 const ticketAt = ({ lane, position }: Cursor): string => (lane[position] as Task).ticket;
 
+/** The position of the first task from `position` on that nothing of its own holds up, else the lane's end. */
+function nextFree(world: World, { lane, position }: Cursor, now: number): number {
+  const blocked = new Set<string>();
+  for (let at = position; at < lane.length; at++) {
+    const task = lane[at] as Task;
+    if (blocked.has(task.itineraryId)) continue;
+    if (!taskObstacle(world, task, now)) return at;
+    // Back-off aside, what holds up a task holds up its itinerary's others in the lane.
+    if (task.notBefore === null) blocked.add(task.itineraryId);
+  }
+  return lane.length;
+}
+
 /** Starts queued work, oldest first. A task that cannot start is passed over, and holds up no other. */
 export function admit(turn: Turn, factory: Factory): void {
   const { world, now } = turn;
@@ -74,7 +87,7 @@ export function admit(turn: Turn, factory: Factory): void {
     const cursor = cursors.reduce((a, b) => (ticketAt(a) <= ticketAt(b) ? a : b));
     const task = cursor.lane[cursor.position] as Task;
     if (laneObstacle(world, task, now)) cursor.position = cursor.lane.length;
-    else if (taskObstacle(world, task, now)) cursor.position++;
+    else if (taskObstacle(world, task, now)) cursor.position = nextFree(world, cursor, now);
     else {
       // A task that starts or is held leaves its lane, which moves the cursor on.
       const answer = reserve.answerTo(task);
@@ -95,7 +108,7 @@ export function waitsOnReservations(world: World, factory: Factory, reserve: Res
     .queue.all()
     .some((lane) => {
       if (laneObstacle(world, lane[0] as Task, now)) return false;
-      const next = lane.find((task) => !taskObstacle(world, task, now));
+      const next = lane[nextFree(world, { lane, position: 0 }, now)];
       return next !== undefined && reserve.answerTo(next) === 'reserved_by_others';
     });
 }
