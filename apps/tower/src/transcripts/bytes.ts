@@ -4,8 +4,8 @@ import { and, desc, eq, gt, lt, sql } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
 import { transcriptPath } from '../runs/folder.ts';
 
-/** The most that one row of a transcript's copy holds. */
-export const chunkBytes = 256 * 1024;
+/** The most that one row of a transcript's copy holds. Larger ones linger in the heap as hex, once sent. */
+export const chunkBytes = 32 * 1024;
 
 export interface TranscriptBytes {
   size: number;

@@ -1,4 +1,5 @@
 import { transcriptChunks } from '@layover/db/schema';
+import { sql } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
 import { chunkBytes, readLocal } from './bytes.ts';
 
@@ -19,7 +20,10 @@ export function copyTranscript(tower: Tower, runId: string, from = 0) {
       await tower.db
         .insert(transcriptChunks)
         .values({ runId, start: copied, content })
-        .onConflictDoUpdate({ target: [transcriptChunks.runId, transcriptChunks.start], set: { content } });
+        .onConflictDoUpdate({
+          target: [transcriptChunks.runId, transcriptChunks.start],
+          set: { content: sql`excluded.content` },
+        });
       copied += content.length;
     }
   }
