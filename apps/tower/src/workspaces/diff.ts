@@ -3,8 +3,8 @@ import { cleanText, createMasker } from '../transcripts/mask.ts';
 import { git } from './git.ts';
 import { entriesOf, type Store } from './store.ts';
 
-export const longestPatch = 256 * 1024;
-export const mostFiles = 1000;
+const longestPatch = 256 * 1024;
+const mostFiles = 1000;
 export const cutMarker = '\n[The patch is cut here. The saved ref has the whole change.]\n';
 
 /** What changed between two states: totals, the first files, and the start of the patch, with secrets masked. */

@@ -1,9 +1,11 @@
 import { execa, type Options } from 'execa';
 import { LayoverError } from '../errors.ts';
 import { minimalEnvironment } from '../processes/index.ts';
+import { sendSignal } from '../processes/systems/signal.ts';
 import { clip } from '../text.ts';
 
-export const gitTimeoutMs = 30 * 60_000;
+const hasGroups = process.platform !== 'win32';
+const gitTimeoutMs = 30 * 60_000;
 export const fallbackIdentity = { name: 'Layover', email: 'layover@localhost' };
 
 export type Setting = [key: string, value: string];
@@ -42,17 +44,16 @@ export interface GitOptions {
 export async function git(gitDir: string, args: string[], options: GitOptions = {}): Promise<string> {
   const { cwd, input, inputFile, stdout, maxBytes, signal, encoding = 'utf8' } = options;
   const settings = [...(options.settings ?? []), ...guards];
-  const result = await execa('git', [`--git-dir=${gitDir}`, ...args], {
+  signal?.throwIfAborted();
+  const child = execa('git', [`--git-dir=${gitDir}`, ...args], {
     ...{ cwd, input, inputFile, stdout },
     stdin: (input ?? inputFile) === undefined ? 'ignore' : 'pipe',
     encoding: 'buffer',
     reject: false,
     stripFinalNewline: false,
     maxBuffer: maxBytes ?? 2 ** 28,
-    cancelSignal: signal,
-    timeout: gitTimeoutMs,
     // Away from the terminal, so that Ctrl+C spoils no save and ssh asks no question.
-    detached: process.platform !== 'win32',
+    detached: hasGroups,
     extendEnv: false,
     env: {
       ...minimalEnvironment(),
@@ -73,11 +74,20 @@ export async function git(gitDir: string, args: string[], options: GitOptions = 
       ),
     },
   });
+  // Its helpers, such as ssh, go too: they would hold its pipes open.
+  const stop = () => child.pid && sendSignal(child.pid, 'SIGTERM', hasGroups ? 'group' : 'process');
+  const timer = setTimeout(stop, gitTimeoutMs);
+  signal?.addEventListener('abort', stop);
+  const result = await child;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', stop);
   const decode = (output: unknown, as: BufferEncoding) =>
     Buffer.from((output as Uint8Array) ?? []).toString(as);
   if (!result.failed || (maxBytes && result.isMaxBuffer)) return decode(result.stdout, encoding);
   const said =
-    decode(result.stderr, 'utf8').trim() || result.originalMessage || `exit code ${result.exitCode}`;
+    decode(result.stderr, 'utf8').trim() ||
+    result.originalMessage ||
+    `it ended with ${result.signal ?? result.exitCode}`;
   throw new LayoverError(
     'conflict',
     result.code === 'ENOENT' && !cwd

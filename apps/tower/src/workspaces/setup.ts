@@ -10,6 +10,7 @@ import { indexPath, type Note, readNote, type Site, writeNote } from './lay-out.
 import { entriesOf, gitOn } from './store.ts';
 
 const setupTimeoutMs = 30 * 60_000;
+const mostCopies = 1000;
 const keptOutput = 64 * 1024;
 const shownOutput = 1400;
 const lockFile = /\t([\w.-]+\.lockb?|[\w.-]+-lock\.(json|yaml)|go\.sum|requirements[\w.-]*\.txt)$/;
@@ -58,6 +59,12 @@ async function copyFiles(site: Site, patterns: string[]): Promise<string[]> {
   const specs = patterns.map((pattern) => join(subfolder, pattern));
   const list = ['ls-files', '-z', '--others', '--', ...specs];
   const paths = entriesOf(await gitOn(site.store, checkout, indexPath(site))(list));
+  if (paths.length > mostCopies) {
+    throw new LayoverError(
+      'too_large',
+      `copy names ${paths.length} files, and the limit is ${mostCopies}. Install dependencies with setup.`,
+    );
+  }
   for (const path of paths) {
     const to = join(site.folder, path);
     await mkdir(dirname(to), { recursive: true });

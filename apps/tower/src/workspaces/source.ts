@@ -3,15 +3,19 @@ import type { TreeState } from '@layover/db/schema';
 import { LayoverError, messageOf } from '../errors.ts';
 import { newId } from '../ids.ts';
 import { inTurn } from './files.ts';
-import { git, present } from './git.ts';
+import { git, present, type Setting } from './git.ts';
 import { graft, nestedHeads, stateOf, takeObjects } from './objects.ts';
 import { addressFrom, gitDirsOf, isPath } from './place.ts';
 import { commitOf, existing, listRefs, type Ref, setRefs } from './refs.ts';
-import { entriesOf, type Store, settingOf } from './store.ts';
+import { entriesOf, rereadSettings, type Store, settingOf } from './store.ts';
 
 export const branchPrefix = 'layover/';
 const aboutAccess = /^(credential\.|url\.|http\.|core\.sshcommand$)/;
 const accessVariables = /^(SSH_AUTH_SOCK|GIT_(SSH|SSL|ASKPASS).*|(GH|GITHUB)_TOKEN|\w+_proxy|SSL_CERT_\w+)$/i;
+const giveUpOnSilence: Setting[] = [
+  ['http.lowSpeedLimit', '1'],
+  ['http.lowSpeedTime', '120'],
+];
 
 export function originOf({ place, settings }: Store): string | undefined {
   if (place.url !== undefined) return place.url;
@@ -30,7 +34,7 @@ async function fetch(store: Store, url: string, refspecs: string[], signal?: Abo
   const flags = ['--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--update-shallow'];
   await git(store.gitDir, ['fetch', ...flags, '--', 'upstream', ...refspecs], {
     // As a setting, an address with a password in it stays out of the arguments.
-    settings: [...settings, ['remote.upstream.url', url]],
+    settings: [...giveUpOnSilence, ...settings, ['remote.upstream.url', url]],
     env: { ...Object.fromEntries(variables), GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh' },
     signal,
   });
@@ -170,7 +174,7 @@ export async function startingState(
   signal: AbortSignal,
 ): Promise<TreeState> {
   const { place } = store;
-  if (place.url !== undefined) await fetchOrigin(store, signal);
+  await (place.url === undefined ? rereadSettings(store) : fetchOrigin(store, signal));
   await sourceRefs(store);
   let head: string | null;
   if (ref !== null) head = await commitFor(store, ref, signal);

@@ -26,9 +26,8 @@ export interface Store {
   dataDir: string;
   objectFormat: string;
   env: NodeJS.ProcessEnv;
-  /** The user's git settings as they were before this Tower's first run here. */
+  /** The user's git settings. Global ones, which may name programs, stay as they were before the first run here. */
   settings: (Setting & { isLocal?: boolean })[];
-  fileSettings: Setting[];
   /** Commits whose whole history is here: the source's tips, and the latest of those added. */
   tips: Set<string>;
   recent: Set<string>;
@@ -43,7 +42,7 @@ export const homesOf = ({ dataDir, id }: Pick<Tower, 'dataDir' | 'id'>): [string
 ];
 
 /** Every setting that the user's own git would see in a git directory. Reading them starts nothing. */
-export async function settingsIn(gitDir: string, env: NodeJS.ProcessEnv): Promise<Store['settings']> {
+async function settingsIn(gitDir: string, env: NodeJS.ProcessEnv): Promise<Store['settings']> {
   const { HOME = process.env.HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_NOSYSTEM } = env;
   const output = await git(gitDir, ['config', '--list', '--show-scope', '-z'], {
     env: { HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_NOSYSTEM },
@@ -52,6 +51,12 @@ export async function settingsIn(gitDir: string, env: NodeJS.ProcessEnv): Promis
     const [, scope, key = '', value = 'true'] = match;
     return Object.assign([key, value] as Setting, { isLocal: scope !== 'global' && scope !== 'system' });
   });
+}
+
+/** Takes up changes to the repository's own settings, such as a new address for its origin. */
+export async function rereadSettings(store: Store): Promise<void> {
+  const own = (await settingsIn(store.sourceDir, store.env)).filter(({ isLocal }) => isLocal);
+  store.settings = [...store.settings.filter(({ isLocal }) => !isLocal), ...own];
 }
 
 export const settingOf = (settings: Setting[], key: string): string | undefined =>
@@ -93,7 +98,6 @@ export async function openStore(tower: Pick<Tower, 'dataDir' | 'id' | 'env'>, pl
     const store: Store = {
       ...{ place, home, gitDir, sourceDir, dataDir, objectFormat, settings },
       env: tower.env,
-      fileSettings: settings.filter(([key]) => aboutFiles.test(key)),
       tips: new Set((await listRefs(gitDir, 'refs/source')).map(({ id }) => id)),
       recent: new Set(),
       commits: new Map(),
@@ -110,7 +114,7 @@ export const gitOn =
     git(store.gitDir, args, {
       ...options,
       cwd: folder,
-      settings: [...store.fileSettings, ...(options.settings ?? [])],
+      settings: [...store.settings.filter(([key]) => aboutFiles.test(key)), ...(options.settings ?? [])],
       env: { GIT_WORK_TREE: folder, GIT_INDEX_FILE: index, ...options.env },
     });
 

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -62,6 +64,26 @@ test('`repo` is cloned with its submodules, and its shared tree follows the bran
   expect((await factory.refusal('build')).summary).toContain('has no branch "nowhere"');
   await factory.push(cloning(`repo = "${origin}-missing"`));
   expect((await factory.refusal('build')).summary).toMatch(/origin-missing could not be fetched/);
+});
+
+test('cancelling ends a clone that hangs', async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const repo = `http://127.0.0.1:${(server.address() as AddressInfo).port}/app.git`;
+  await using factory = await startTeam(teamIn('unused', `repo = "${repo}"`));
+  const connected = once(server, 'connection');
+  const id = await factory.trigger('build');
+  const [socket] = (await connected) as [Socket];
+  const closed = new Promise((resolve) =>
+    socket
+      .on('error', () => {})
+      .on('close', resolve)
+      .resume(),
+  );
+  await factory.api.itineraries.cancel.mutate({ id });
+  expect(await factory.settled((await factory.show(id)).runs[0]!)).toMatchObject({ status: 'cancelled' });
+  await closed;
 });
 
 test.each([['--depth=1'], ['--filter=blob:none']])('a checkout cloned with %s works', async (option) => {
