@@ -1,5 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildClient } from './build-client.mjs';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
@@ -25,3 +26,4 @@ await build({
   },
 });
 cpSync('../../drizzle', 'dist/drizzle', { recursive: true });
+await buildClient();

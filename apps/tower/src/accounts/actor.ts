@@ -18,7 +18,13 @@ export interface Actor {
   user?: { id: string; email: string; hasPassword: boolean };
   scope?: Scope;
   /** The stored login or API token that they showed. The local admin has none. */
-  credential?: { kind: 'login' | 'token'; id: string; expiresAt: number | null };
+  credential?: {
+    kind: 'login' | 'token';
+    id: string;
+    /** Whether signing in gave it. */
+    personal: boolean;
+    expiresAt: number | null;
+  };
 }
 
 /** Whoever can read the data folder, and so the local token. */

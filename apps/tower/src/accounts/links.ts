@@ -7,7 +7,7 @@ import { LayoverError } from '../errors.ts';
 import { newToken, sha256 } from '../ids.ts';
 import { type Actor, audit, type Role } from './actor.ts';
 import { hashPassword, storePassword } from './passwords.ts';
-import { type SignedIn, signIn } from './sign-in.ts';
+import type { SignIn } from './sign-in.ts';
 import { admit, countAdmins, getUser, type User } from './users.ts';
 
 type Link = typeof links.$inferSelect;
@@ -79,7 +79,11 @@ interface Acceptance {
 }
 
 /** Uses a link up, sets the password and signs its user in. */
-export async function acceptLink(tower: Tower, { secret, password, email }: Acceptance): Promise<SignedIn> {
+export async function acceptLink<T>(
+  tower: Tower,
+  { secret, password, email }: Acceptance,
+  signIn: SignIn<T>,
+): Promise<T> {
   // A stranger must not be able to make the Tower hash passwords.
   await readLink(tower.db, secret, tower.now());
   const passwordHash = await hashPassword(password);

@@ -72,13 +72,12 @@ export async function actorOfLogin(db: Db, secret: string): Promise<Actor | unde
     name: user.email,
     role: user.role,
     user: personOf(user),
-    credential: { kind: 'login', id: session.id, expiresAt: session.expiresAt.getTime() },
+    credential: { kind: 'login', id: session.id, personal: true, expiresAt: session.expiresAt.getTime() },
   };
 }
 
 export async function endLogin(tx: Db, id: string): Promise<void> {
   await (await luciaOn(tx)).invalidateSession(id);
-  await announceRevocation(tx);
 }
 
 export async function endLoginsOf(tx: Db, userId: string, exceptId = ''): Promise<void> {

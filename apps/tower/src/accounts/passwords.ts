@@ -2,11 +2,11 @@ import type { Db } from '@layover/db';
 import { apiTokens, links, users } from '@layover/db/schema';
 import { and, eq, ne } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
-import type { Transaction } from '../engine/engine.ts';
 import { LayoverError } from '../errors.ts';
 import { type Actor, audit } from './actor.ts';
 import { countAttempt, deviceOf, type Visitor } from './attempts.ts';
 import { endLoginsOf } from './logins.ts';
+import type { SignIn } from './sign-in.ts';
 import { findUser, type User } from './users.ts';
 
 /** Keyboards differ in how they compose accents. */
@@ -43,11 +43,7 @@ export interface Attempt extends Visitor {
 }
 
 /** Checks a password, within the rate limits, and does `work` in a transaction where it still holds. */
-export async function withPassword<T>(
-  tower: Tower,
-  attempt: Attempt,
-  work: (transaction: Transaction, user: User) => Promise<T>,
-): Promise<T> {
+export async function withPassword<T>(tower: Tower, attempt: Attempt, work: SignIn<T>): Promise<T> {
   const wrong = new LayoverError(
     'unauthorized',
     'The e-mail address or the password is wrong. Try again, or ask an admin to reset it.',
@@ -59,7 +55,7 @@ export async function withPassword<T>(
   return tower.engine.transact(async (transaction) => {
     const user = await findUser(transaction.tx, attempt.email);
     if (!user || user.passwordHash !== passwordHash) throw wrong;
-    return work(transaction, user);
+    return work(transaction, user, 'password');
   });
 }
 

@@ -41,7 +41,7 @@ export async function actorOfToken({ db, now }: Tower, secret: string): Promise<
     role: presentRole(token, owner),
     user: owner ? personOf(owner) : undefined,
     scope: token.scope ?? undefined,
-    credential: { kind: 'token', id: token.id, expiresAt: token.expiresAt },
+    credential: { kind: 'token', id: token.id, personal: token.fromPassword, expiresAt: token.expiresAt },
   };
 }
 

@@ -1,10 +1,12 @@
 import { createTRPCClient, httpLink, httpSubscriptionLink, splitLink, type TRPCClient } from '@trpc/client';
-import type { inferRouterOutputs } from '@trpc/server';
+import type { inferRouterInputs, inferRouterOutputs } from '@trpc/server';
 import { EventSource, type EventSourceInit } from 'eventsource';
 import type { AppRouter } from './router.ts';
 
+export { isTRPCClientError } from '@trpc/client';
 export type { AppRouter };
 export type Client = TRPCClient<AppRouter>;
+export type Inputs = inferRouterInputs<AppRouter>;
 export type Outputs = inferRouterOutputs<AppRouter>;
 export type ItineraryView = Outputs['itineraries']['show'];
 
@@ -13,7 +15,13 @@ export function createClient({ url, token }: { url: string; token?: string }): C
   const endpoint = `${url.replace(/\/+$/, '')}/trpc`;
   const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
   const eventSourceOptions: EventSourceInit = {
-    fetch: (input, init) => fetch(input, { ...init, headers: { ...init.headers, ...headers } }),
+    async fetch(input, init) {
+      const response = await fetch(input, { ...init, headers: { ...init.headers, ...headers } });
+      if (response.status < 502) return response;
+      // A proxy answers so while the Tower restarts. EventSource gives up on a status, but not on a failure.
+      await response.body?.cancel();
+      throw new Error(`The Tower is out of reach (HTTP ${response.status}).`);
+    },
   };
   return createTRPCClient<AppRouter>({
     links: [

@@ -29,6 +29,10 @@ export function printJson(value: unknown): void {
   print(toJson(value, 2));
 }
 
+/** A value for `--json`, and otherwise a sentence. */
+export const printResult = ({ json }: { json?: boolean }, value: unknown, sentence: string): void =>
+  json ? printJson(value) : print(oneLine(sentence));
+
 /** Progress and asides, which stay out of what a script reads. */
 export function printNote(line: string): void {
   process.stderr.write(`${line}\n`);

@@ -7,6 +7,7 @@ import { appRouter } from '../api/router.ts';
 import type { Tower } from '../context.ts';
 import { mcpEndpoint } from '../mcp/endpoint.ts';
 import { explainError } from './explain-error.ts';
+import { oidcRoutes } from './oidc-routes.ts';
 import { refusal } from './refusal.ts';
 import { sameSiteOnly } from './same-site.ts';
 import { type Gate, Visit } from './visit.ts';
@@ -30,6 +31,14 @@ export function createApp(tower: Tower, gate: Gate & { isReady(): boolean }): Ho
     }),
   );
   app.all('/mcp', (c) => mcp(c.req.raw));
+  app.all('/mcp/operator', async (c) =>
+    (await import('../mcp/operator.ts')).operatorEndpoint({ tower, visit: new Visit(tower, gate, c) }),
+  );
+  if (gate.site.oidc) app.route('/auth/oidc', oidcRoutes(tower, gate, gate.site.oidc));
+  // The console's pages, where a link leads if there is no console.
+  app.on('GET', ['/setup', '/invite', '/reset'], (c) =>
+    c.text("This Tower runs without the console. Use this link in a terminal: layover users accept 'LINK'\n"),
+  );
   app.all('/trpc/*', (c) => {
     const visit = new Visit(tower, gate, c);
     return fetchRequestHandler({

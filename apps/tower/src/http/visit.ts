@@ -1,3 +1,4 @@
+import type { HttpBindings } from '@hono/node-server';
 import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context } from 'hono';
 import { parse, serialize } from 'hono/utils/cookie';
@@ -27,7 +28,6 @@ type Cookie = keyof typeof cookieLifetimes;
 export class Visit {
   readonly request: Request;
   readonly answerHeaders = new Headers({ 'cache-control': 'no-store, no-transform' });
-  readonly #ended = new AbortController();
   #actor: Promise<Actor | undefined> | undefined;
 
   constructor(
@@ -38,10 +38,10 @@ export class Visit {
     const { raw } = http.req;
     this.request = raw;
     if (raw.method !== 'GET') return;
-    // A subscription stops at its request's signal, which a revocation must be able to fire too.
-    raw.signal.addEventListener('abort', () => this.#ended.abort());
-    if (raw.signal.aborted) this.#ended.abort();
-    this.request = new Request(raw.url, { headers: raw.headers, signal: this.#ended.signal });
+    // A subscription stops at its request's signal, which has to fire also when it is we who end the answer.
+    const ended = new AbortController();
+    (http.env as HttpBindings).outgoing.once('close', () => ended.abort());
+    this.request = new Request(raw.url, { headers: raw.headers, signal: ended.signal });
   }
 
   actor(): Promise<Actor | undefined> {
@@ -62,22 +62,30 @@ export class Visit {
   /** Passes a stream on for as long as the actor's login or token holds. */
   async *whileAllowed<T>({ credential }: Actor, stream: AsyncIterable<T>): AsyncGenerator<T> {
     if (!credential) return yield* stream;
+    const values = stream[Symbol.asyncIterator]();
     let revoked = false;
+    let interrupt = () => {};
     const stopWatching = this.gate.revocations.watch(async () => {
       const actor = await this.#identify();
       revoked ||= !actor;
-      if (revoked) this.#ended.abort();
+      if (revoked) interrupt();
       return actor?.credential?.expiresAt ?? null;
     });
     try {
-      for await (const value of stream) {
-        if (revoked) break;
-        yield value;
+      while (!revoked) {
+        const next = await new Promise<IteratorResult<T> | undefined>((resolve, reject) => {
+          interrupt = () => resolve(undefined);
+          values.next().then(resolve, reject);
+        });
+        if (next?.done) return;
+        if (next) yield next.value;
       }
+      throw new LayoverError('unauthorized', 'Your login or token has ended. Sign in again.');
     } finally {
       stopWatching();
+      // Not awaited: a stream that is waiting for news ends only at the request's signal.
+      values.return?.().catch(() => {});
     }
-    if (revoked) throw new LayoverError('unauthorized', 'Your login or token has ended. Sign in again.');
   }
 
   get visitor(): Visitor {

@@ -4,7 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Tower } from '../context.ts';
 import { throughOutage } from '../engine/retry.ts';
 import type { Run } from '../engine/state.ts';
-import { bearerOf } from '../http/bearer.ts';
+import { bearerOf, tokenRefused } from '../http/bearer.ts';
 import { explainError } from '../http/explain-error.ts';
 import { newId, sha256 } from '../ids.ts';
 import { incidentCounter } from '../inbox/incidents.ts';
@@ -75,9 +75,6 @@ export function mcpEndpoint(tower: Tower): (request: Request) => Promise<Respons
     const session = token === undefined ? undefined : await authenticate(tower, token);
     if (session) return respond(request, session);
     countRefusal();
-    return Response.json(
-      { error: 'This token is unknown, or its run has ended.' },
-      { status: 401, headers: { 'www-authenticate': 'Bearer' } },
-    );
+    return tokenRefused('This token is unknown, or its run has ended.');
   };
 }

@@ -1,5 +1,6 @@
 import { request } from 'node:http';
 import { createTRPCClient, httpLink } from '@trpc/client';
+import { expect } from 'vitest';
 import { type AppRouter, type Client, createClient } from '../../src/api/client.ts';
 import type { FactorySketch, TestFactory } from '../support/tower.ts';
 
@@ -65,5 +66,25 @@ export function post(url: string, headers: Record<string, string>, body: unknown
     )
       .on('error', reject)
       .end(JSON.stringify(body));
+  });
+}
+
+/** Subscribes, and keeps what comes. `ended` is the code of the error that ended it, or `COMPLETE`. */
+export function listen(procedure: any, input?: unknown) {
+  const heard = { events: [] as any[], ended: undefined as string | undefined };
+  const subscription = procedure.subscribe(input, {
+    onData: (event: unknown) => heard.events.push(event),
+    onError: (error: any) => Object.assign(heard, { ended: error.data?.code ?? error.message }),
+    onStopped: () => Object.assign(heard, { ended: 'COMPLETE' }),
+  });
+  return Object.assign(heard, {
+    /** `OK` once there is an event, unless it ends first. */
+    async first(): Promise<string> {
+      await expect
+        .poll(() => heard.events.length > 0 || heard.ended !== undefined, { interval: 2 })
+        .toBe(true);
+      return heard.ended ?? 'OK';
+    },
+    [Symbol.dispose]: () => subscription.unsubscribe(),
   });
 }

@@ -1,19 +1,26 @@
 import * as z from 'zod';
-import { type Actor, audit } from '../../accounts/actor.ts';
+import type { Actor } from '../../accounts/actor.ts';
 import { deviceOf } from '../../accounts/attempts.ts';
 import { acceptLink, readLink } from '../../accounts/links.ts';
-import { endLogin } from '../../accounts/logins.ts';
 import { changePassword, withPassword } from '../../accounts/passwords.ts';
-import { type SignedIn, signIn } from '../../accounts/sign-in.ts';
-import { createToken } from '../../accounts/tokens.ts';
-import { countAdmins, personOf } from '../../accounts/users.ts';
+import { type SignedIn, signIn, signInForToken, signOut } from '../../accounts/sign-in.ts';
+import type { ApiToken } from '../../accounts/tokens.ts';
+import { countAdmins } from '../../accounts/users.ts';
 import type { Visit } from '../../http/visit.ts';
 import { email, newPassword, password, tokenName } from '../account-inputs.ts';
 import { label } from '../inputs.ts';
 import { open, router, scopedViewer, viewer } from '../trpc.ts';
 import { iso } from '../values.ts';
 
-const loginTokenMs = 90 * 86_400_000;
+const credentials = z.object({ email, password });
+const acceptance = z.object({ secret: label, password: newPassword, email: email.optional() });
+
+const loginTokenView = ({ token, secret }: { token: ApiToken; secret: string }) => ({
+  id: token.id,
+  token: secret,
+  role: token.role,
+  expiresAt: iso(token.expiresAt),
+});
 
 const actorView = ({ name, role, user, scope, credential }: Actor) => ({
   name,
@@ -46,36 +53,23 @@ export const authRouter = router({
   me: scopedViewer.query(({ ctx }) => actorView(ctx.actor)),
 
   /** Sets the login cookie. */
-  login: open.input(z.object({ email, password })).mutation(async ({ ctx: { tower, visit }, input }) => {
-    const attempt = { ...input, ...visit.visitor };
-    return welcome(
-      visit,
-      await withPassword(tower, attempt, (transaction, user) => signIn(transaction, user, 'password')),
-    );
-  }),
+  login: open
+    .input(credentials)
+    .mutation(async ({ ctx: { tower, visit }, input }) =>
+      welcome(visit, await withPassword(tower, { ...input, ...visit.visitor }, signIn)),
+    ),
 
   /** Exchanges a password for an API token, which ends with that password or after 90 days. */
   token: open
-    .input(z.object({ email, password, name: tokenName }))
-    .mutation(({ ctx: { tower, visit }, input }) =>
-      withPassword(tower, { ...input, ...visit.visitor }, async (transaction, user) => {
-        const { role } = user;
-        const actor = { name: user.email, role, user: personOf(user) };
-        const request = { name: input.name, role, expiresInMs: loginTokenMs, fromPassword: true };
-        const { token, secret } = await createToken(transaction, actor, request);
-        return { id: token.id, token: secret, role, expiresAt: iso(token.expiresAt) };
-      }),
+    .input(credentials.extend({ name: tokenName }))
+    .mutation(async ({ ctx: { tower, visit }, input }) =>
+      loginTokenView(await withPassword(tower, { ...input, ...visit.visitor }, signInForToken(input.name))),
     ),
 
+  /** Ends your login, or a token that was given for a password. */
   logout: open.mutation(async ({ ctx: { tower, visit } }) => {
     const actor = await visit.actor();
-    if (actor?.credential?.kind === 'login') {
-      const { id } = actor.credential;
-      await tower.engine.transact(async ({ tx, turn }) => {
-        await endLogin(tx, id);
-        audit(turn, actor, 'logout', { subject: actor.name });
-      });
-    }
+    if (actor) await signOut(tower, actor);
     visit.setCookie('login', null);
     return { done: true };
   }),
@@ -88,8 +82,17 @@ export const authRouter = router({
 
   /** Uses a first-admin, invitation or reset link, and sets the login cookie. Only the first needs `email`. */
   accept: open
-    .input(z.object({ secret: label, password: newPassword, email: email.optional() }))
-    .mutation(async ({ ctx: { tower, visit }, input }) => welcome(visit, await acceptLink(tower, input))),
+    .input(acceptance)
+    .mutation(async ({ ctx: { tower, visit }, input }) =>
+      welcome(visit, await acceptLink(tower, input, signIn)),
+    ),
+
+  /** Likewise, but gives what `token` gives in place of a cookie. */
+  acceptForToken: open
+    .input(acceptance.extend({ name: tokenName }))
+    .mutation(async ({ ctx, input }) =>
+      loginTokenView(await acceptLink(ctx.tower, input, signInForToken(input.name))),
+    ),
 
   /** Signs you out everywhere else. */
   changePassword: viewer

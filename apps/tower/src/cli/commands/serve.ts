@@ -6,12 +6,14 @@ import { joinOrOpen } from '../connection/locate.ts';
 import { databaseUrl, startWithSignals } from '../connection/own-tower.ts';
 import { loadToPush } from '../load-to-push.ts';
 import { createLog } from '../log.ts';
+import { printNote } from '../output.ts';
 
 const defaultAddress = '127.0.0.1:7878';
 
 interface Options extends GlobalOptions {
   configNamed: boolean;
   addr?: string;
+  auth: boolean;
   acknowledge?: boolean;
   watchOnly?: boolean;
   capacity?: number;
@@ -33,14 +35,22 @@ export async function run(options: Options): Promise<void> {
   const address = options.addr ?? definition?.httpAddr ?? defaultAddress;
   const factory = definition && { source: definition.source, acknowledge };
   const { serving, opened } = await joinOrOpen(dataDir, () =>
-    startWithSignals({ dataDir, databaseUrl, address, log, factory, capacity, watchOnly }, (message) =>
-      log.info(message),
+    startWithSignals(
+      { dataDir, databaseUrl, address, log, factory, capacity, watchOnly, noAuth: !options.auth },
+      (message) => log.info(message),
     ),
   );
   if (serving) {
     throw new LayoverError(
       'conflict',
       `A Tower (process ${serving.pid}, ${serving.url}) already serves ${dataDir}. Give it your changes with \`layover push\`, or end it with \`layover stop\`.`,
+    );
+  }
+  if (!options.auth)
+    log.warn('With --no-auth, every program on this machine is an admin, and so is every run');
+  if (opened.setupLink) {
+    printNote(
+      `Create the first admin with this one-time link. Open it, or pass it to \`layover users accept\`:\n${opened.setupLink}`,
     );
   }
   await opened.stopped;

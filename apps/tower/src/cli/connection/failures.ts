@@ -30,9 +30,12 @@ export function explainFailure(error: unknown, { url, token }: Address): unknown
     );
   }
   const given = error.data.code;
-  if (given === 'UNAUTHORIZED') {
+  if (given === 'UNAUTHORIZED' && error.data.path !== 'auth.token') {
     const cause = token ? 'refused the token' : 'needs a token';
-    return refusal('unauthorized', `The Tower at ${url} ${cause}. Set LAYOVER_API_TOKEN to a valid one.`);
+    return refusal(
+      'unauthorized',
+      `The Tower at ${url} ${cause}. Run \`layover login\`, or set LAYOVER_API_TOKEN to a valid one.`,
+    );
   }
   const [code] = Object.entries(trpcCodes).find(([, key]) => key === given) ?? [];
   return code && code !== 'internal' ? refusal(code as ErrorCode, error.message) : error;

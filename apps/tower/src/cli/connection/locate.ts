@@ -5,6 +5,7 @@ import { dataFolderPath } from '../../data-folder.ts';
 import { LayoverError } from '../../errors.ts';
 import { findServing } from '../../tower-files.ts';
 import type { GlobalOptions } from '../action.ts';
+import { storedToken } from './stored-login.ts';
 
 const lockWaitMs = 30_000;
 
@@ -71,16 +72,17 @@ export async function ownTowerAt(url: string, dataDir: string) {
   return serving?.url === parseUrl(url) && (await isLocked(dataDir)) ? serving : undefined;
 }
 
+export function checkToken(token: string, source: string): string {
+  if (/^[!-~]+$/.test(token)) return token;
+  throw new LayoverError('unauthorized', `${source} holds characters that no token has. Copy it again.`);
+}
+
 /** The Tower that the options name, or undefined if they name a data folder that none serves. */
 export async function locateTower(options: GlobalOptions, waitMs?: number): Promise<Address | undefined> {
   const dataDir = dataFolderPath(options);
   if (!options.url) return towerServing(dataDir, waitMs);
-  const token = process.env.LAYOVER_API_TOKEN?.trim() || (await ownTowerAt(options.url, dataDir))?.token;
-  if (token && !/^[!-~]+$/.test(token)) {
-    throw new LayoverError(
-      'unauthorized',
-      'LAYOVER_API_TOKEN holds characters that no token has. Copy it again.',
-    );
-  }
-  return { url: parseUrl(options.url), token };
+  const url = parseUrl(options.url);
+  const token =
+    process.env.LAYOVER_API_TOKEN?.trim() || storedToken(url) || (await ownTowerAt(url, dataDir))?.token;
+  return { url, token: token && checkToken(token, 'LAYOVER_API_TOKEN') };
 }

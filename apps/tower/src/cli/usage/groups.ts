@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { declareAccountCommands } from './accounts.ts';
 import { declareDefinitionCommands } from './definition.ts';
 import { declareInboxCommands } from './inbox.ts';
 import { declareKnowledgeCommands } from './knowledge.ts';
@@ -20,4 +21,5 @@ export const groups: ((program: Command) => void)[] = [
   declareInboxCommands,
   declareVersionCommands,
   declareKnowledgeCommands,
+  declareAccountCommands,
 ];

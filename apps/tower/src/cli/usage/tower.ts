@@ -11,6 +11,7 @@ export function declareTowerCommands(program: Command): void {
     .description("run a Tower, and push the factory's file if there is one")
     .option('--addr <host:port>', 'where to listen (default: http_addr)')
     .option('--no-console', 'serve the API alone')
+    .option('--no-auth', "take every request for an admin's (on loopback only)")
     .option('--acknowledge', acknowledgeHelp)
     .option('--watch-only', 'start no runs')
     .option('--capacity <n>', 'the most runs at once on this Tower', count)
