@@ -1,6 +1,5 @@
 import type { Tower } from '../context.ts';
 import type { Commit } from '../engine/engine.ts';
-import { toTrpcError } from './trpc.ts';
 
 /**
  * Yields at once, and then after each commit that `matters`, with all of those that came while the
@@ -38,14 +37,5 @@ export async function* commits(
   } finally {
     engine.off('commit', onCommit);
     for (const each of [closing, signal]) each?.removeEventListener('abort', onAbort);
-  }
-}
-
-/** Errors in a subscription come after the middleware has run, so they are explained here. */
-export async function* explained<T>(tower: Tower, stream: AsyncIterable<T>): AsyncGenerator<T> {
-  try {
-    yield* stream;
-  } catch (error) {
-    throw toTrpcError(tower, error);
   }
 }

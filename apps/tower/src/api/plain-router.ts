@@ -11,9 +11,11 @@ import type { AppRouter as ServerRouter } from './router.ts';
 // The build ships this file's declaration in place of the router's. The compiler has to spell every
 // input and output out in it, so a service that imports `layover/client` needs none of the server's types.
 
-/** Passing through renamed keys makes a union of strings forget its name, and a property its source's spelling. */
+type Unmarked<T> = T extends `_${infer Text}` ? Text : never;
+
+/** Marking and unmarking makes a union of strings forget its name, as renaming a key does its source's spelling. */
 type Plain<T> = [T] extends [string | null | undefined]
-  ? Extract<keyof { [Key in Extract<T, string> as `${Key}`]: 0 }, string> | Exclude<T, string>
+  ? Unmarked<`_${Extract<T, string>}`> | Exclude<T, string>
   : T extends AsyncIterable<infer Item>
     ? AsyncIterable<Plain<Item>, void, unknown>
     : T extends (infer Item)[]

@@ -17,8 +17,9 @@ export const permissions: Record<string, Record<string, string>> = {
     changePassword: 'viewer',
   },
   factories: {
-    list: 'viewer',
+    list: 'viewer+limited',
     status: 'viewer',
+    foresee: 'operator',
     push: 'operator',
     switchPipeline: 'operator',
     ticks: 'viewer',
@@ -45,6 +46,7 @@ export const permissions: Record<string, Record<string, string>> = {
   runs: {
     list: 'viewer',
     show: 'viewer+limited',
+    diff: 'viewer+limited',
     payload: 'viewer',
     transcript: 'viewer+limited',
     follow: 'viewer+limited',
@@ -55,7 +57,7 @@ export const permissions: Record<string, Record<string, string>> = {
   tower: {
     info: 'viewer',
     list: 'viewer',
-    changes: 'viewer',
+    changes: 'viewer+limited',
     groundStop: 'operator',
     releaseGroundStop: 'operator',
     stop: 'admin',

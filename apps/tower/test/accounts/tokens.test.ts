@@ -13,6 +13,9 @@ test("a limited token triggers and reads its pipeline, and finds nothing of anot
   await expect(tokenClient(factory.api, url, { factory: 'test', pipeline: 'biuld' })).rejects.toThrow(
     'build',
   );
+  using changes = listen(api.tower.changes);
+  await changes.first();
+  expect((await api.factories.list.query()).items).toEqual([{ name: 'test', active: true }]);
   const { itineraryId: own } = await api.itineraries.trigger.mutate({ name: 'build', body: 'go' });
   await factory.next('builder');
   const foreign = [
@@ -32,7 +35,13 @@ test("a limited token triggers and reads its pipeline, and finds nothing of anot
   expect((await api.itineraries.flightBody.query({ id: flights[0]!.id })).body).toBe('go');
   expect((await api.runs.show.query({ id: runs[0]!.id })).agent).toBe('builder');
 
-  const reads = [api.itineraries.show, api.itineraries.flightBody, api.runs.show, api.runs.transcript];
+  const reads = [
+    api.itineraries.show,
+    api.itineraries.flightBody,
+    api.runs.show,
+    api.runs.transcript,
+    api.runs.diff,
+  ];
   const views = await Promise.all(foreign.map(factory.show));
   for (const id of [
     ...views.flatMap((view) => [view.id, view.runs[0]!.id, view.flights[0]!.id]),
@@ -48,6 +57,9 @@ test("a limited token triggers and reads its pipeline, and finds nothing of anot
       expect(await stream.first()).toBe('NOT_FOUND');
     }
   }
+  await expect
+    .poll(() => new Set(changes.events.flatMap(({ itineraries }) => itineraries)))
+    .toEqual(new Set([own]));
 });
 
 test("a limited token's topic neither wakes another pipeline's work nor attracts its events", async () => {

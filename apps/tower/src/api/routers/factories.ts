@@ -13,7 +13,7 @@ import { activeVersion } from '../../versions/find.ts';
 import { pushChecked } from '../../versions/push.ts';
 import { receive } from '../../versions/receive.ts';
 import { inFactory, label, longText, pageOf, paging, sourceFiles } from '../inputs.ts';
-import { operator, router, viewer } from '../trpc.ts';
+import { operator, router, scopedViewer, viewer } from '../trpc.ts';
 import { iso } from '../values.ts';
 
 const source = z.object({
@@ -27,9 +27,10 @@ const source = z.object({
 });
 
 export const factoriesRouter = router({
-  list: viewer.query(({ ctx }) =>
+  list: scopedViewer.query(({ ctx }) =>
     ctx.tower.engine.read((world) => ({
       items: [...world.factories.values()]
+        .filter(({ name }) => name === (ctx.actor.scope?.factory ?? name))
         .map(({ name, versionId }) => ({ name, active: versionId !== null }))
         .sort((a, b) => a.name.localeCompare(b.name)),
     })),

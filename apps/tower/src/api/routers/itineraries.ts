@@ -10,7 +10,7 @@ import { loadTexts } from '../../itineraries/texts.ts';
 import { triggerWork } from '../../itineraries/trigger.ts';
 import { showItinerary, summaryView } from '../../itineraries/view.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
-import { commits, explained } from '../live.ts';
+import { commits } from '../live.ts';
 import { admin, operator, router, scopedOperator, scopedViewer, workViewer } from '../trpc.ts';
 
 const grant = z.int().min(1).max(1_000_000).optional();
@@ -75,17 +75,12 @@ export const itinerariesRouter = router({
   show: workViewer.query(({ ctx, input }) => showItinerary(ctx.tower, input.id)),
 
   /** The whole itinerary, now and after each change, so that a dropped connection loses nothing. */
-  watch: workViewer.subscription(({ ctx: { tower }, input, signal }) =>
-    explained(
-      tower,
-      (async function* () {
-        const id = await itineraryIdOf(tower.db, input.id);
-        for await (const _ of commits(tower, signal, (commit) => commit.itineraries.includes(id))) {
-          yield await showItinerary(tower, id);
-        }
-      })(),
-    ),
-  ),
+  watch: workViewer.subscription(async function* ({ ctx: { tower }, input, signal }) {
+    const id = await itineraryIdOf(tower.db, input.id);
+    for await (const _ of commits(tower, signal, (commit) => commit.itineraries.includes(id))) {
+      yield await showItinerary(tower, id);
+    }
+  }),
 
   /** A flight's whole body, and what was sent if a person has edited it. */
   flightBody: workViewer.query(async ({ ctx: { tower }, input }) => {

@@ -11,7 +11,6 @@ import { runView } from '../../runs/view.ts';
 import { followTranscript, transcriptViewer } from '../../transcripts/view.ts';
 import { diffOf, workspacesOf } from '../../workspaces/view.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
-import { explained } from '../live.ts';
 import { operator, router, viewer, workViewer } from '../trpc.ts';
 
 const fromOffset = byId.extend({ offset: z.int().min(0).default(0) });
@@ -71,7 +70,7 @@ export const runsRouter = router({
     )
     .subscription(async function* ({ ctx: { tower }, input: { id, offset, lastEventId }, signal }) {
       const pages = followTranscript(tower, id, Number(lastEventId ?? offset), signal);
-      for await (const page of explained(tower, pages)) yield tracked(String(page.next), page);
+      for await (const page of pages) yield tracked(String(page.next), page);
     }),
 
   steer: operator

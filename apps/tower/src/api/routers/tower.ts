@@ -3,12 +3,13 @@ import { getTableColumns, sql } from 'drizzle-orm';
 import * as z from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { audit } from '../../accounts/actor.ts';
+import { inScope } from '../../accounts/scope.ts';
 import { engage, release } from '../../factories/ground-stop.ts';
 import { groundStopView } from '../../factories/status.ts';
 import { isRecentlySeen } from '../../recovery/heartbeat.ts';
 import { inFactory, label } from '../inputs.ts';
 import { commits } from '../live.ts';
-import { admin, operator, router, viewer } from '../trpc.ts';
+import { admin, operator, router, scopedViewer, viewer } from '../trpc.ts';
 import { iso } from '../values.ts';
 
 export const towerRouter = router({
@@ -34,10 +35,14 @@ export const towerRouter = router({
   }),
 
   /** Says what has changed. The first event, also after a dropped connection, stands for anything at all. */
-  changes: viewer.subscription(async function* ({ ctx, signal }) {
+  changes: scopedViewer.subscription(async function* ({ ctx, signal }) {
+    const { scope } = ctx.actor;
     let first = true;
     for await (const { itineraries, factories } of commits(ctx.tower, signal, () => true)) {
-      yield { everything: first, itineraries: [...itineraries], factories: [...factories] };
+      const seen = scope
+        ? { itineraries: await inScope(ctx.tower.db, scope, [...itineraries]), factories: [] as string[] }
+        : { itineraries: [...itineraries], factories: [...factories] };
+      if (first || !scope || seen.itineraries.length > 0) yield { everything: first, ...seen };
       first = false;
     }
   }),
