@@ -329,6 +329,7 @@ CREATE TABLE "runs" (
 	"job_id" uuid,
 	"tower_id" text,
 	"machine_id" text,
+	"settled_elsewhere" boolean NOT NULL,
 	"process" jsonb,
 	"token_hash" text,
 	"payload_id" text,
@@ -440,6 +441,7 @@ CREATE INDEX "reports_itinerary_id_index" ON "reports" USING btree ("itinerary_i
 CREATE INDEX "flights_itinerary_id_index" ON "flights" USING btree ("itinerary_id");--> statement-breakpoint
 CREATE INDEX "runs_itinerary_id_index" ON "runs" USING btree ("itinerary_id");--> statement-breakpoint
 CREATE INDEX "runs_factory_agent_id_index" ON "runs" USING btree ("factory","agent","id");--> statement-breakpoint
+CREATE INDEX "runs_tower_id_index" ON "runs" USING btree ("tower_id") WHERE settled_elsewhere;--> statement-breakpoint
 CREATE INDEX "tasks_help_key_index" ON "tasks" USING btree ("help_key") WHERE help_key is not null;--> statement-breakpoint
 CREATE INDEX "run_trees_itinerary_id_index" ON "run_trees" USING btree ("itinerary_id");--> statement-breakpoint
 CREATE INDEX "trees_root_id_index" ON "trees" USING btree ("root_id");

@@ -16,7 +16,7 @@ import { listen } from './http/listen.ts';
 import { siteOf } from './http/site.ts';
 import { machineId } from './processes/index.ts';
 import { startHeartbeat } from './recovery/heartbeat.ts';
-import { settleOwnLeftovers } from './recovery/ownerless.ts';
+import { reviewSettledElsewhere, settleOwnLeftovers } from './recovery/ownerless.ts';
 import { probeRefusedRunners } from './recovery/pauses.rules.ts';
 import { Jobs } from './runs/jobs.ts';
 import { Supervisor } from './runs/supervisor.ts';
@@ -163,7 +163,7 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
     });
     supervisor = tower.supervisor;
     defer(watchGroundStopFile(tower));
-    await settleOwnLeftovers(tower);
+    await Promise.all([settleOwnLeftovers(tower), reviewSettledElsewhere(tower)]);
     if (factory) await push(tower, localAdmin, factory.source, factory);
     const revocations = await watchRevocations(tower, database);
     const app = createApp(tower, { localToken, site, revocations, isReady: () => !stopping });

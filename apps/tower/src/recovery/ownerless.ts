@@ -1,11 +1,14 @@
 import { type Definition, settingsFor } from '@layover/config';
+import { runs } from '@layover/db/schema';
+import { and, eq, sql } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
-import { must, type Run } from '../engine/state.ts';
+import { loadDefinitions } from '../engine/load.ts';
+import { isLive, must, type Run } from '../engine/state.ts';
+import { World } from '../engine/world.ts';
 import { meteredCostOf } from '../money/ledger.rules.ts';
 import { type Price, priceUsage } from '../money/price.ts';
 import { endRun as endProcesses } from '../processes/index.ts';
 import { readerFor } from '../runners/index.ts';
-import type { Ending } from '../runs/end-run.rules.ts';
 import { runFolder } from '../runs/folder.ts';
 import { settle } from '../runs/settle.ts';
 import { copiedSize, localSize, openTranscript } from '../transcripts/bytes.ts';
@@ -44,12 +47,16 @@ async function finishCopy(tower: Tower, run: Run): Promise<void> {
   await copy.finish();
 }
 
-async function endingOf(tower: Tower, run: Run, definition: Definition): Promise<Ending> {
+async function settleInterrupted(tower: Tower, run: Run, definition: Definition): Promise<void> {
   const process = await endWhatIsLeft(tower, run);
-  await saveRun(tower, run, definition);
+  // Once it is settled, its replacement may have moved the tree on.
+  if (isLive(run)) await saveRun(tower, run, definition);
   await finishCopy(tower, run);
   const cost = await costOf(tower, run, definition);
-  return { outcome: { kind: 'interrupted', detail: `Its Tower went away. ${process}` }, cost };
+  await settle(tower, run, {
+    outcome: { kind: 'interrupted', detail: `Its Tower went away. ${process}` },
+    cost,
+  });
 }
 
 /** Settles the running runs that `isOwnerless` picks, once their processes are ended where they can be. */
@@ -59,11 +66,24 @@ export async function settleOwnerless(tower: Tower, isOwnerless: (run: Run) => b
       .filter((run) => run.status === 'running' && isOwnerless(run))
       .map((run) => ({ run, definition: world.definitionOf(run) })),
   );
-  await Promise.all(
-    found.map(async ({ run, definition }) => settle(tower, run, await endingOf(tower, run, definition))),
-  );
+  await Promise.all(found.map(({ run, definition }) => settleInterrupted(tower, run, definition)));
 }
 
 /** This Tower holds its data folder's lock, so a run in its name that it does not attend has no owner. */
 export const settleOwnLeftovers = (tower: Tower): Promise<void> =>
   settleOwnerless(tower, ({ id, towerId }) => towerId === tower.id && !tower.supervisor.find(id));
+
+/** For runs that a survivor settled while this Tower was dead: adds the spend and the transcript that only its disk has. */
+export async function reviewSettledElsewhere(tower: Tower): Promise<void> {
+  const found = await tower.db
+    .select()
+    .from(runs)
+    .where(and(eq(runs.towerId, tower.id), sql`${runs.settledElsewhere}`));
+  const versions = new World();
+  await loadDefinitions(
+    tower.db,
+    versions,
+    found.map(({ versionId }) => versionId),
+  );
+  await Promise.all(found.map((run) => settleInterrupted(tower, run, versions.definitionOf(run))));
+}

@@ -36,6 +36,7 @@ function startRun(turn: Turn, factory: Factory, task: Task): void {
     jobId: null,
     towerId: null,
     machineId: null,
+    settledElsewhere: false,
     process: null,
     tokenHash: null,
     payloadId: null,

@@ -12,7 +12,7 @@ import { runFolder } from './folder.ts';
  * settled the run meanwhile, that stands, and only spend that it did not know of is added.
  */
 export async function settle(
-  { engine, log, dataDir }: Tower,
+  { id: towerId, engine, log, dataDir }: Tower,
   { id, itineraryId }: Run,
   ending: Ending,
   facts?: (turn: Turn, run: Run) => void,
@@ -21,6 +21,7 @@ export async function settle(
     const run = turn.world.liveRuns.get(id);
     if (!run) return undefined;
     facts?.(turn, run);
+    turn.setRun(run, { settledElsewhere: run.towerId !== towerId });
     endRun(turn, run, ending);
     return run;
   });
@@ -41,6 +42,8 @@ export async function settle(
   await engine.transact(async ({ turn, load }) => {
     const [itinerary] = await load([itineraryId]);
     const run = itinerary?.runs.find((each) => each.id === id);
-    if (run) amendCost(turn, run, ending.cost);
+    if (!run) return;
+    amendCost(turn, run, ending.cost);
+    if (run.towerId === towerId) turn.setRun(run, { settledElsewhere: false });
   });
 }

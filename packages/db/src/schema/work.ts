@@ -168,6 +168,8 @@ export const runs = pgTable(
     jobId: uuid(),
     towerId: text(),
     machineId: text(),
+    /** Another Tower settled it, and its own, whose disk may know more, has yet to look. */
+    settledElsewhere: boolean().notNull(),
     process: jsonb().$type<{ pid: number; startedAt: string }>(),
     tokenHash: text(),
     payloadId: text(),
@@ -186,5 +188,9 @@ export const runs = pgTable(
     startedAt: instant(),
     endedAt: instant(),
   },
-  (table) => [index().on(table.itineraryId), index().on(table.factory, table.agent, table.id)],
+  (table) => [
+    index().on(table.itineraryId),
+    index().on(table.factory, table.agent, table.id),
+    index().on(table.towerId).where(sql`settled_elsewhere`),
+  ],
 );
