@@ -45,10 +45,13 @@ export function findPostgres(): string | undefined {
 }
 
 /** Starts a new server on loopback. Disposing of it, or the exit of this process, removes it. */
-export async function startPostgres(settings: Record<string, string> = {}): Promise<TestPostgres> {
+export async function startPostgres(
+  settings: Record<string, string> = {},
+  parent = tmpdir(),
+): Promise<TestPostgres> {
   const bin = findPostgres();
   if (!bin) throw new Error(noPostgres);
-  const home = mkdtempSync(join(tmpdir(), 'layover-postgres-'));
+  const home = mkdtempSync(join(parent, 'layover-postgres-'));
   const data = join(home, 'data');
   const logFile = join(home, 'log');
   const owner = unprivilegedUser();
