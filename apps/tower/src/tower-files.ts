@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { newId, newToken } from './ids.ts';
 
@@ -19,8 +19,13 @@ function write(dataDir: string, name: string, content: string): void {
 }
 
 function read(dataDir: string, name: string): string | undefined {
-  const path = join(dataDir, name);
-  return (existsSync(path) && readFileSync(path, 'utf8').trim()) || undefined;
+  try {
+    return readFileSync(join(dataDir, name), 'utf8').trim() || undefined;
+  } catch (error) {
+    // Asking first whether it exists would race with a Tower that is starting or stopping.
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
 }
 
 function kept(dataDir: string, name: string, make: () => string): string {

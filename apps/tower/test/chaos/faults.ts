@@ -5,7 +5,7 @@ import type { ChaosTower, Trap } from './tower.ts';
 
 /** Longer than a claim lasts, with time for a survivor to judge. */
 const pastLapseMs = 16_000;
-const trapPatienceMs = 10_000;
+const trapPatienceMs = 4000;
 
 export interface Fault {
   name: string;
@@ -83,13 +83,13 @@ export const faults: Fault[] = [
   },
   {
     name: 'a Tower frozen past its heartbeat',
-    weight: 0.7,
+    weight: 0.5,
     alone: true,
     inject: (_, tower) => tower.freeze(pastLapseMs).then(() => true),
   },
   {
     name: 'a Tower dead past its heartbeat',
-    weight: 0.7,
+    weight: 0.5,
     alone: true,
     needs: 'postgres',
     async inject(_, tower, random) {

@@ -18,8 +18,8 @@ const { values: options } = parseArgs({
   },
 });
 const faultCounts: Record<Kind, number> = {
-  embedded: Number(options.embedded ?? (options.short ? 16 : 300)),
-  server: Number(options.server ?? (options.short ? 30 : 700)),
+  embedded: Number(options.embedded ?? (options.short ? 16 : 250)),
+  server: Number(options.server ?? (options.short ? 30 : 750)),
 };
 
 const printAll = (entries: Iterable<[string, unknown]>) => {

@@ -22,11 +22,11 @@ export function startWorkload(cluster: Cluster, random: Random) {
         options,
       );
       cluster.note({ type: 'triggered', job, itineraryId });
-    } else if (roll < 0.015) {
+    } else if (roll < 0.025) {
       const { id } = random.pick(working)!;
       await api.itineraries.cancel.mutate({ id }, options);
       cluster.note({ type: 'cancelled', itineraryId: id });
-    } else if (roll < 0.05) {
+    } else if (roll < 0.06) {
       const run = random.pick((await api.factories.status.query({}, options)).runs);
       const text = `steer-${++count}`;
       if (!run) return;
