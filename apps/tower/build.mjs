@@ -15,5 +15,6 @@ await build({
   outdir: 'dist',
   ...bundleOptions,
 });
+cpSync('src/confinement/usher.cjs', 'dist/usher.cjs');
 cpSync('../../drizzle', 'dist/drizzle', { recursive: true });
 await buildClient();

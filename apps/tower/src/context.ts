@@ -1,5 +1,6 @@
 import type { Database, Db } from '@layover/db';
 import type { Logger } from 'pino';
+import type { Confinement } from './confinement/confinement.ts';
 import type { Engine } from './engine/engine.ts';
 import type { Supervisor } from './runs/supervisor.ts';
 
@@ -15,6 +16,7 @@ export interface Tower {
   db: Db;
   engine: Engine;
   supervisor: Supervisor;
+  confinement: Confinement;
   log: Logger;
   /** Where `env_from` values come from. */
   env: NodeJS.ProcessEnv;

@@ -13,6 +13,9 @@ interface Location {
   dataDir?: string;
 }
 
+/** Holds the data folder of every factory that names no other. */
+export const defaultDataRoot = (): string => envPaths('layover', { suffix: '' }).data;
+
 /** Where the data folder is. By default it is under the user's data directory, out of reach of `git clean`. */
 export function dataFolderPath({ config, dataDir }: Location): string {
   if (dataDir) return resolve(dataDir);
@@ -25,7 +28,7 @@ export function dataFolderPath({ config, dataDir }: Location): string {
   const label = basename(folder)
     .replace(/[^\w-]+/g, '_')
     .slice(0, 24);
-  return join(envPaths('layover', { suffix: '' }).data, `${label}-${id}`);
+  return join(defaultDataRoot(), `${label}-${id}`);
 }
 
 /** Gives the data folder, made if need be and closed to other users. */

@@ -7,6 +7,7 @@ import type { Logger } from 'pino';
 import { localAdmin } from './accounts/actor.ts';
 import { issueSetupLink } from './accounts/links.ts';
 import { watchRevocations } from './accounts/revocations.ts';
+import { Confinement } from './confinement/confinement.ts';
 import type { Tower } from './context.ts';
 import { Engine } from './engine/engine.ts';
 import { keepAwake } from './engine/wake.ts';
@@ -41,6 +42,10 @@ export interface TowerOptions {
   log: Logger;
   /** A definition to push before any work starts. */
   factory?: { source: Source; acknowledge?: boolean };
+  /** The factory's file that a restart would load, which runs must not write. It need not exist. */
+  config?: string;
+  /** False leaves runs unconfined. */
+  confine?: boolean;
   /** The most runs at once on this Tower. Slots bound them anyway. */
   capacity?: number;
   watchOnly?: boolean;
@@ -107,6 +112,7 @@ async function assemble(
     db,
     engine,
     supervisor,
+    confinement: new Confinement(options),
     log,
     env,
     now,
@@ -117,6 +123,13 @@ async function assemble(
       log.info({ itinerary, factory, state, detail }, 'Itinerary changed');
   });
   return { tower, localToken, listener, database, site };
+}
+
+async function announceConfinement({ confinement, log }: Tower): Promise<void> {
+  const status = await confinement.status();
+  if (status.confined) return log.info('Runs are confined');
+  const level = status.cause === 'switched_off' ? 'info' : 'warn';
+  log[level](`Runs are not confined, so they can read the Tower's token and secrets. ${status.detail}`);
 }
 
 /** Starts a Tower. When this resolves, what an earlier one left is settled and triggers are accepted. */
@@ -174,6 +187,7 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
     defer(() => clearServing(dataDir));
 
     supervisor.takesRuns = !options.watchOnly;
+    if (supervisor.takesRuns) void announceConfinement(tower);
     await tower.engine.decide((turn) => {
       for (const each of turn.world.factories.values()) probeRefusedRunners(turn, each);
     });

@@ -1,4 +1,4 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams, StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import spawn from 'cross-spawn';
@@ -18,7 +18,7 @@ export interface Launch {
 
 /** Spawns a run's first process. `adopt` is called in the same tick, before the child can be reaped. */
 export async function launch<T>(
-  options: Launch,
+  options: Launch & { stdio?: StdioOptions },
   adopt: (child: ChildProcessWithoutNullStreams, pid: number) => Promise<T>,
 ): Promise<T> {
   const isWindows = process.platform === 'win32';
@@ -27,6 +27,7 @@ export async function launch<T>(
     const { command, args } = isWindows ? resolveWindowsCommand(options) : options;
     child = spawn(command, args, {
       cwd: options.cwd,
+      stdio: options.stdio,
       env: { ...options.env, [RUN_MARK]: options.runId },
       // A session of its own, or on Windows a hidden console of its own, keeps Ctrl+C away from it.
       detached: !isWindows,
@@ -47,7 +48,8 @@ function isFolder(path: string): boolean {
   }
 }
 
-function explain(error: unknown, { command, args, env, cwd }: Launch): LayoverError {
+/** Why a command could not be started, as a sentence with a fix. */
+export function explain(error: unknown, { command, args, env, cwd }: Launch): LayoverError {
   if (error instanceof LayoverError) return error;
   const refuse = (code: LayoverError['code'], reason: string) =>
     new LayoverError(code, `Cannot start "${command}": ${reason}`);

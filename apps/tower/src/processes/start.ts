@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { type Launch, launch } from './launch.ts';
 import { relay } from './relay.ts';
 import { scan } from './scan.ts';
@@ -41,22 +41,35 @@ export interface RunProcess {
   ended: Promise<ProcessEnd>;
 }
 
+/** The way to a command that the child has started, and so is not the child itself. */
+interface Inner {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  exited: Promise<Omit<ProcessEnd, 'gone'>>;
+  signal(signal: NodeJS.Signals, group: boolean): void;
+}
+
 export const startProcess = (options: ProcessOptions): Promise<RunProcess> =>
   launch(options, (child, pid) => supervise(child, pid, options));
 
-async function supervise(
+export async function supervise(
   child: ChildProcessWithoutNullStreams,
   pid: number,
   { runId, stdin, stop: gentle, graceMs }: ProcessOptions,
+  inner?: Inner,
 ): Promise<RunProcess> {
   const followed = follow(runId, pid);
+  const streams = inner ?? child;
   // A child is free to exit without reading.
-  child.stdin.on('error', () => {}).end(stdin);
-  const pipes = [relay(child.stdout), relay(child.stderr)] as const;
+  streams.stdin.on('error', () => {}).end(stdin);
+  const pipes = [relay(streams.stdout), relay(streams.stderr)] as const;
   const pipesClosed = Promise.all(pipes.map((pipe) => pipe.closed));
-  const exited = new Promise<Omit<ProcessEnd, 'gone'>>((resolve) => {
-    child.once('exit', (code, signal) => resolve({ code, signal }));
-  });
+  const exited =
+    inner?.exited ??
+    new Promise<Omit<ProcessEnd, 'gone'>>((resolve) => {
+      child.once('exit', (code, signal) => resolve({ code, signal }));
+    });
   const isAlive = () => child.exitCode === null && child.signalCode === null;
   /** Only until the child is reaped is its pid sure to be its own. */
   const signalChild = (signal: NodeJS.Signals, group: boolean) => {
@@ -85,8 +98,8 @@ async function supervise(
     if (!system.hasSignals) return kill();
     killAfter(graceMs);
     void members().then(() => {
-      groupWasSignalled = gentle.group && isAlive();
-      signalChild(gentle.signal, gentle.group);
+      groupWasSignalled = !inner && gentle.group && isAlive();
+      (inner?.signal ?? signalChild)(gentle.signal, gentle.group);
     });
   }
 

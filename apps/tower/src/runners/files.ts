@@ -2,7 +2,7 @@ import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Launch } from './types.ts';
 
-/** The part of a run's folder where a CLI keeps its own records, which nothing masks. */
+/** The part of a run's folder where a CLI keeps its own records, which nothing masks. A confined run can write nowhere else in it. */
 export const scratchFolder = 'scratch';
 
 export async function writeRunFiles({ files, links = {} }: Launch, runDir: string): Promise<void> {

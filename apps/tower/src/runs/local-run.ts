@@ -4,7 +4,7 @@ import { messageOf } from '../errors.ts';
 import { noCost } from '../money/ledger.rules.ts';
 import { LiveMeter } from '../money/live-meter.ts';
 import type { Price } from '../money/price.ts';
-import { type ProcessIdentity, type RunProcess, startProcess, type Watchdog } from '../processes/index.ts';
+import type { ProcessIdentity, RunProcess, Watchdog } from '../processes/index.ts';
 import { readerFor } from '../runners/index.ts';
 import { sizeOf } from '../runners/tokens.ts';
 import type { Reader } from '../runners/types.ts';
@@ -101,9 +101,9 @@ export class LocalRun {
   }
 
   async #start(hooks: Hooks): Promise<Ending> {
-    const { run, agent, definition } = this.claim;
+    const { run, agent, definition, definitions } = this.claim;
     this.watchdog.watch(run.id);
-    const { launch, cwd, payload } = await prepareRun(this.tower, this.claim, {
+    const { launch, cwd, payload, folders } = await prepareRun(this.tower, this.claim, {
       mask: this.#masker.text,
       signal: this.#preparation.signal,
       defer: (release) => {
@@ -116,12 +116,8 @@ export class LocalRun {
       runDir: runFolder(this.tower.dataDir, run.id),
       env: launch.env,
     });
-    const child = await startProcess({
-      ...launch,
-      runId: run.id,
-      cwd,
-      graceMs: definition.defaults.stopGraceMs,
-    });
+    const options = { ...launch, runId: run.id, cwd, graceMs: definition.defaults.stopGraceMs };
+    const child = await this.tower.confinement.start(options, { ...folders, definitions });
     this.watchdog.watch(run.id, child.identity);
     this.#process = child;
     this.#reader = reader;

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { type AgentSettings, type Definition, type Micros, renderPrompt } from '@layover/config';
 import type { Tower } from '../context.ts';
 import type { Itinerary, Run } from '../engine/state.ts';
-import { minimalEnvironment, startProcess } from '../processes/index.ts';
+import { minimalEnvironment } from '../processes/index.ts';
+import { scratchFolder } from '../runners/files.ts';
 import { launchFor, writeRunFiles } from '../runners/index.ts';
 import type { Launch } from '../runners/types.ts';
 import { type Entry, enterWorkspace, type Workspace } from '../workspaces/enter.ts';
@@ -14,6 +16,8 @@ export interface Claim {
   run: Run;
   itinerary: Itinerary;
   definition: Definition;
+  /** What it must not change: its own definition, and then every factory's active one. */
+  definitions: [Definition, ...Definition[]];
   agent: AgentSettings;
   jobId: string;
   token: string;
@@ -41,11 +45,14 @@ export async function prepareRun(
   const { cwd, description, reads, writes } = await enterWorkspace(tower, claim, {
     ...entry,
     startSetup: ([command = '', ...args], workspace) =>
-      startProcess({
-        ...{ command, args, env, cwd: workspace.cwd, runId: run.id, stdin: '' },
-        stop: { signal: 'SIGTERM', group: true },
-        graceMs: definition.defaults.stopGraceMs,
-      }),
+      tower.confinement.start(
+        {
+          ...{ command, args, env, cwd: workspace.cwd, runId: run.id, stdin: '' },
+          stop: { signal: 'SIGTERM', group: true },
+          graceMs: definition.defaults.stopGraceMs,
+        },
+        { ...workspace, definitions: claim.definitions },
+      ),
   });
   const instructions = mask(renderPrompt(definition, agent.name, itinerary.flags));
   const payload = mask(await composePayload(tower, itinerary, run, instructions, description));
@@ -68,5 +75,7 @@ export async function prepareRun(
     budget: run.free || definition.rates.has(agent.model ?? '') ? undefined : headroom.alone,
   });
   await writeRunFiles(launch, runDir);
-  return { launch, cwd, payload, folders: { reads, writes: [...writes, runDir] } };
+  // The Tower writes the transcript in the run's folder, and a link put in its place would lead that anywhere.
+  const folders = { reads: [...reads, runDir], writes: [...writes, join(runDir, scratchFolder)] };
+  return { launch, cwd, payload, folders };
 }

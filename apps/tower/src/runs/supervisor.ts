@@ -99,10 +99,12 @@ export class Supervisor {
       tokenHash: sha256(token),
     });
     const definition = world.definitionOf(run);
+    const active = [...world.factories.values()].filter(({ versionId }) => versionId !== null);
     return {
       run,
       itinerary: world.itinerary(run.itineraryId),
       definition,
+      definitions: [definition, ...active.map((factory) => world.definitionOf(factory))],
       agent: settingsFor(definition, run.pipeline, world.agentOf(run, run.agent)),
       jobId: must(run.jobId, 'job'),
       token,

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { link, mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import envPaths from 'env-paths';
 import type { Tower } from '../context.ts';
+import { defaultDataRoot } from '../data-folder.ts';
 import { sha256 } from '../ids.ts';
 import { inTurn, isInside, namesIn, remove, writeWhole } from './files.ts';
 import { git, linesOf, type Setting } from './git.ts';
@@ -38,7 +38,7 @@ export interface Store {
 /** The second is for a data folder that lies in the user's repository, where trees must not. */
 export const homesOf = ({ dataDir, id }: Pick<Tower, 'dataDir' | 'id'>): [string, string] => [
   join(dataDir, 'workspaces'),
-  join(envPaths('layover', { suffix: '' }).data, `workspaces-${id}`),
+  join(defaultDataRoot(), `workspaces-${id}`),
 ];
 
 /** Every setting that the user's own git would see in a git directory. Reading them starts nothing. */

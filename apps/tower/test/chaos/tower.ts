@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, createClient } from '../../src/api/client.ts';
 import { findServing } from '../../src/tower-files.ts';
@@ -49,7 +49,7 @@ export class ChaosTower {
       {
         env: {
           PATH: process.env.PATH,
-          HOME: dataDir,
+          HOME: dirname(config),
           DATABASE_URL: databaseUrl,
           CHAOS_TRAP: trap && JSON.stringify(trap),
         },

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cliTraits } from '@layover/config';
 import { expect, onTestFinished, test } from 'vitest';
+import { commit, userGit } from '../workspaces/support.ts';
 import { clis, onRecord, served } from './clis.ts';
 import { agent, asked, realFactory } from './factory.ts';
 import { startHttpServer } from './fixtures/own-server.mjs';
@@ -87,6 +88,27 @@ to = "reader"`,
   for (const secret of ['dummy-model-key', 'local-secret', 'remote-secret']) {
     expect(factory.filesHolding(secret)).toEqual([]);
   }
+});
+
+test.each(Object.keys(clis))('%s is confined, and git works in its tree', async (name) => {
+  const cli = clis[name];
+  await using factory = await realFactory(name, () => ({
+    toml: `${agent('writer', cli, name === 'codex' ? 'args = ["--sandbox", "danger-full-access"]' : '')}
+[pipelines.build]
+entry = "writer"
+workspace = "per-itinerary"`,
+    rules: [{ steps: [cli.shell(`sh look.sh; git add -A; git commit -qm Looked`), report] }],
+  }));
+  const look = `{ cat '${factory.dir}/data/token'; echo '# mine' >> '${factory.dir}/layover.toml'; } > seen.txt 2>&1`;
+  userGit(factory.work, 'init', '-qb', 'main');
+  commit(factory.work, { 'look.sh': look }, userGit);
+
+  const { state, branch } = await factory.run('build', 'Begin.');
+
+  expect(state).toBe('finished');
+  expect(userGit(factory.work, 'show', `${branch}:seen.txt`)).toMatch(
+    /No such file.*\n.*Read-only file system/,
+  );
 });
 
 test("Gemini CLI uses the login under the user's HOME, and changes nothing there", async () => {

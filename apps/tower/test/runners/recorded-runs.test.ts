@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { launchFor, messagesFor, writeRunFiles } from '../../src/runners/index.ts';
@@ -43,7 +43,7 @@ async function runFolderFor(name, { cli, usageFile }) {
   const home = scratch();
   const runDir = join(home, 'run');
   await writeRunFiles(launchFor(request(`cli = "${cli}"`, '', { runDir, env: { HOME: home } })), runDir);
-  if (usageFile && cli === 'copilot') copyFileSync(recorded(usageFile), join(runDir, 'usage.json'));
+  if (usageFile && cli === 'copilot') cpSync(recorded(usageFile), join(runDir, 'scratch/usage.json'));
   if (usageFile && cli === 'codex') {
     const day = join(home, '.codex/sessions/2027/01/02');
     mkdirSync(day, { recursive: true });

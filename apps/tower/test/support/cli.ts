@@ -44,7 +44,11 @@ export function startCommand(args: string[], { cwd, env, input, stdout }: Comman
 }
 
 /** A factory's folder, a fresh database and puppets, for the built command. Dispose of it with `await using`. */
-export async function createProject(kind: DatabaseKind, sketch: FactorySketch, { folder = 'factory' } = {}) {
+export async function createProject(
+  kind: DatabaseKind,
+  sketch: FactorySketch,
+  { folder = 'factory', confine = false } = {},
+) {
   const database = await createTestDatabase(kind);
   const puppets = await startPuppets();
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'layover-cli-')));
@@ -65,12 +69,19 @@ export async function createProject(kind: DatabaseKind, sketch: FactorySketch, {
 
   function start(args: string[], options: CommandOptions = {}) {
     const env = { HOME: home, LAYOVER_DATA_DIR: dataDir, DATABASE_URL: database.url, ...options.env };
-    const command = startCommand(args, { cwd: dir, ...options, env });
+    // Tests use the pids that puppets report, which under confinement are a sandbox's own.
+    const unconfined = !confine && ['serve', 'run'].includes(args[0]!);
+    const command = startCommand(unconfined ? args.toSpliced(1, 0, '--no-confine') : args, {
+      cwd: dir,
+      ...options,
+      env,
+    });
     started.push(command);
     return command;
   }
 
   return {
+    home,
     dir,
     config: join(dir, 'layover.toml'),
     dataDir,

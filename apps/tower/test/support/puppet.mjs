@@ -1,5 +1,5 @@
 // An agent that does what the test tells it, over a socket: node puppet.mjs PORT AGENT
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -13,6 +13,10 @@ socket.on('close', () => process.exit(70)).on('error', () => {});
 const commands = {
   print: (line) => new Promise((resolve) => process.stdout.write(`${line}\n`, resolve)),
   exit: (code) => process.exit(code),
+  sh(script) {
+    const { status, stdout, stderr } = spawnSync('sh', ['-c', script], { encoding: 'utf8' });
+    return { status, output: (stdout + stderr).trim() };
+  },
   ignoreSignals() {
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => {});
   },

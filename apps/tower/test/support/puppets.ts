@@ -46,6 +46,7 @@ async function puppetOn(socket: Socket) {
     print: (line: string | object) => tell('print', typeof line === 'string' ? line : JSON.stringify(line)),
     /** For the `paid` runner: one more step that cost this many dollars. */
     spend: (usd: number) => tell('print', JSON.stringify({ type: 'usage', usd })),
+    sh: (script: string): Promise<{ status: number; output: string }> => tell('sh', script),
     ignoreSignals: () => tell('ignoreSignals'),
     spawnDetached: (): Promise<number> => tell('spawnDetached'),
     exit: (code = 0) => tell('exit', code).then(() => gone),

@@ -82,6 +82,8 @@ export async function startFactory(
       databaseUrl: database.url,
       address: '127.0.0.1:0',
       log,
+      // Tests use the pids that puppets report, which under confinement are a sandbox's own.
+      confine: false,
       ...options,
       ...more,
     });

@@ -20,6 +20,7 @@ export const towerRouter = router({
     url: tower.url,
     database: tower.databaseKind,
     takesRuns: tower.supervisor.admits,
+    confinement: await tower.confinement.status(),
     stopping: tower.isStopping(),
     liveRuns: tower.supervisor.runs.length,
     groundStop: await tower.engine.read((world) => groundStopView(world.groundStop)),

@@ -14,6 +14,7 @@ import { printOutcome } from '../views/story.ts';
 interface RunOptions extends GlobalOptions {
   flag?: Record<string, boolean>;
   acknowledge?: boolean;
+  confine: boolean;
   dryRun?: boolean;
 }
 
@@ -64,7 +65,10 @@ async function startOwn(options: RunOptions) {
   const factory = { source, acknowledge: options.acknowledge };
   return {
     name,
-    tower: await startWithSignals({ ...passingTower(ensureDataFolder(options)), factory }, printNote),
+    tower: await startWithSignals(
+      { ...passingTower(ensureDataFolder(options)), factory, confine: options.confine },
+      printNote,
+    ),
   };
 }
 

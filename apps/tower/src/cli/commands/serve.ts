@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { ensureDataFolder } from '../../data-folder.ts';
+import { mayBeByRun, vouchForFile } from '../../confinement/absent-file.ts';
+import { dataFolderPath, ensureDataFolder } from '../../data-folder.ts';
 import { LayoverError } from '../../errors.ts';
 import type { GlobalOptions } from '../action.ts';
 import { joinOrOpen } from '../connection/locate.ts';
@@ -14,29 +15,48 @@ interface Options extends GlobalOptions {
   configNamed: boolean;
   addr?: string;
   auth: boolean;
+  confine: boolean;
   acknowledge?: boolean;
   watchOnly?: boolean;
   capacity?: number;
 }
 
 export async function run(options: Options): Promise<void> {
-  const { config, acknowledge, watchOnly, capacity } = options;
+  const { config, acknowledge, watchOnly, capacity, confine } = options;
   const log = createLog({
     stream: process.stdout,
     json: options.json || !process.stdout.isTTY,
     level: 'info',
   });
   const hasFile = options.configNamed || existsSync(config);
+  if (hasFile && !options.configNamed && mayBeByRun(dataFolderPath(options))) {
+    throw new LayoverError(
+      'conflict',
+      `${config} was not there when this Tower last had runs, so one of them may have written it. Read it, and then remove it or name it: \`layover serve -c ${config}\`.`,
+    );
+  }
   const definition = hasFile ? await loadToPush(options, (warning) => log.warn(warning)) : undefined;
   if (!definition) log.info(`There is no ${config} here, so the Tower serves what has been pushed to it`);
   if (watchOnly) log.info('Watching only: this Tower starts no runs');
 
   const dataDir = ensureDataFolder(options);
+  if (definition) vouchForFile(dataDir);
   const address = options.addr ?? definition?.httpAddr ?? defaultAddress;
   const factory = definition && { source: definition.source, acknowledge };
   const { serving, opened } = await joinOrOpen(dataDir, () =>
     startWithSignals(
-      { dataDir, databaseUrl, address, log, factory, capacity, watchOnly, noAuth: !options.auth },
+      {
+        dataDir,
+        databaseUrl,
+        address,
+        log,
+        factory,
+        config,
+        confine,
+        capacity,
+        watchOnly,
+        noAuth: !options.auth,
+      },
       (message) => log.info(message),
     ),
   );

@@ -3,6 +3,7 @@ import { collectFlag, lazy } from '../action.ts';
 import { count } from './values.ts';
 
 const acknowledgeHelp = 'accept what a dangerous factory can spend';
+const noConfineHelp = "let runs reach the Tower's files and processes";
 
 export function declareTowerCommands(program: Command): void {
   program.commandsGroup('Run a factory:');
@@ -12,6 +13,7 @@ export function declareTowerCommands(program: Command): void {
     .option('--addr <host:port>', 'where to listen (default: http_addr)')
     .option('--no-console', 'serve the API alone')
     .option('--no-auth', "take every request for an admin's (on loopback only)")
+    .option('--no-confine', noConfineHelp)
     .option('--acknowledge', acknowledgeHelp)
     .option('--watch-only', 'start no runs')
     .option('--capacity <n>', 'the most runs at once on this Tower', count)
@@ -26,6 +28,7 @@ export function declareTowerCommands(program: Command): void {
     .argument('[body]', 'what to do; - reads stdin')
     .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
     .option('--acknowledge', acknowledgeHelp)
+    .option('--no-confine', noConfineHelp)
     .option('--dry-run', 'say what would happen, and change nothing')
     .hook('preAction', (run) => {
       if (run.args.length === 1) run.error("error: missing required argument 'body'");

@@ -34,7 +34,7 @@ export const copilot: Cli = {
         ...option('--context', agent.context),
         ...extra,
       ],
-      files: { [usageSourceFile]: join(home, 'session-state', session, 'events.jsonl') },
+      files: { [usageSourceFile]: join(home, 'session-state', session, 'events.jsonl'), [totalsFile]: '' },
     };
   },
   // A `command` has neither a known session nor the totals file, so its usage is read from spans.

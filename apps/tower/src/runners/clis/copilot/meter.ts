@@ -1,13 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { scratchFolder } from '../../files.ts';
 import { at, countAt, entriesAt, parseObject, textAt } from '../../json.ts';
 import { addTokens, fuller, type TokensByModel, tokensAt, withoutCached } from '../../tokens.ts';
 import type { ReaderContext } from '../../types.ts';
 import { tail, usageSourceIn } from '../tail.ts';
 import type { Meter } from '../types.ts';
 
-export const totalsFile = 'usage.json';
-export const spansFile = 'spans.jsonl';
+export const totalsFile = join(scratchFolder, 'usage.json');
+export const spansFile = join(scratchFolder, 'spans.jsonl');
 
 const fields = {
   input: 'inputTokens',
