@@ -63,6 +63,8 @@ export function createToolServer<Tools extends Registry, Caller>(options: ToolSe
 
   return async function respond(request: Request, caller: Caller): Promise<Response> {
     if (request.method !== 'POST') return new Response(null, { status: 405, headers: { allow: 'POST' } });
+    // The SDK refuses a client that does not also accept event streams, though every reply here is JSON.
+    request.headers.set('accept', 'application/json, text/event-stream');
     const server = new Server(
       { name: 'layover', version },
       { capabilities: { tools: {} }, jsonSchemaValidator },

@@ -73,6 +73,8 @@ export function mcpEndpoint(tower: Tower): (request: Request) => Promise<Respons
   return async (request) => {
     const token = bearerOf(request);
     const session = token === undefined ? undefined : await authenticate(tower, token);
+    // `curl -d` calls its body a form. No cookie opens this path, so the type guards against nothing.
+    request.headers.set('content-type', 'application/json');
     if (session) return respond(request, session);
     countRefusal();
     return tokenRefused('This token is unknown, or its run has ended.');
