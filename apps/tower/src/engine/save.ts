@@ -1,6 +1,6 @@
 import { type Db, runText } from '@layover/db';
 import * as schema from '@layover/db/schema';
-import { and, eq, getTableColumns, getTableName, isNull, sql } from 'drizzle-orm';
+import { and, eq, getTableColumns, getTableName, isNull, notExists, type SQL, sql } from 'drizzle-orm';
 import { toSnakeCase } from 'drizzle-orm/casing';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import type { Turn } from './turn.ts';
@@ -64,13 +64,15 @@ const writers: [Writer, (turn: Turn) => Iterable<object>][] = [
 ];
 
 async function saveInbox(tx: Db, turn: Turn): Promise<void> {
-  const { inbox } = schema;
+  const { inbox, tasks } = schema;
+  const settle = (which: SQL | undefined) =>
+    tx
+      .update(inbox)
+      .set({ settledAt: turn.now })
+      .where(and(which, isNull(inbox.settledAt)));
   for (const change of turn.records.inbox) {
     if ('settle' in change) {
-      await tx
-        .update(inbox)
-        .set({ settledAt: turn.now })
-        .where(and(eq(inbox.key, change.settle), isNull(inbox.settledAt)));
+      await settle(eq(inbox.key, change.settle));
       continue;
     }
     const { count = 1, itineraryId, runId, detail } = change.raise;
@@ -82,6 +84,10 @@ async function saveInbox(tx: Db, turn: Turn): Promise<void> {
         targetWhere: isNull(inbox.settledAt),
         set: { count: sql`${inbox.count} + ${count}`, lastSeenAt: turn.now, itineraryId, runId, detail },
       });
+  }
+  for (const key of new Set(turn.records.unawaited)) {
+    const waiting = tx.select().from(tasks).where(eq(tasks.helpKey, key));
+    await settle(and(eq(inbox.key, key), notExists(waiting)));
   }
 }
 

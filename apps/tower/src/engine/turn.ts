@@ -24,6 +24,8 @@ export interface Records {
   ticks: (typeof schema.scheduleTicks.$inferSelect)[];
   costs: (typeof schema.dailyCosts.$inferSelect)[];
   inbox: ({ raise: Concern } | { settle: string })[];
+  /** Help requests that some work has stopped waiting for. Each is settled if no other work does. */
+  unawaited: string[];
 }
 
 const differs = <Row extends object>(row: Row, patch: Partial<Row>): boolean =>
@@ -48,6 +50,7 @@ export class Turn {
     ticks: [],
     costs: [],
     inbox: [],
+    unawaited: [],
   };
   /** What `conclude` has to look at again. */
   readonly toReview = new Set<Itinerary>();

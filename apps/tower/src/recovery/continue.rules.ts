@@ -8,6 +8,7 @@ import { checkRails, moveTask } from '../runs/tasks.rules.ts';
  * before it was stopped through no doing of its own, and it takes over that run's hop and place.
  */
 export function continueTask(turn: Turn, task: Task, { free = false, delayMs = 0 } = {}): void {
+  if (task.helpKey !== null) turn.records.unawaited.push(task.helpKey);
   turn.setTask(task, {
     hop: task.hop + Number(!free),
     attempt: task.attempt + Number(!free),

@@ -71,6 +71,7 @@ export function closeTask(
   state: 'done' | 'cancelled',
   detail: string | null = null,
 ): void {
+  if (state === 'cancelled' && task.helpKey !== null) turn.records.unawaited.push(task.helpKey);
   turn.setTask(task, { placed: false, places: task.places - Number(task.placed), helpKey: null });
   moveTask(turn, task, state);
   for (const flight of turn.world.itinerary(task.itineraryId).flights) {

@@ -41,6 +41,9 @@ export class Store {
       if ('settle' in change) this.inbox.delete(change.settle);
       else this.inbox.set(change.raise.key, change.raise);
     }
+    for (const key of turn.records.unawaited) {
+      if (!this.all.some(({ tasks }) => tasks.some(({ helpKey }) => helpKey === key))) this.inbox.delete(key);
+    }
   }
 
   load(world: World, ids: string[]): void {
