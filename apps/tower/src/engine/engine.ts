@@ -48,6 +48,8 @@ const largestBatch = 200;
  */
 export class Engine extends EventEmitter<{ commit: [Commit] }> {
   #world = new World();
+  /** The revision up to which listeners have heard of every change. */
+  #announced = 0;
   #waiting: Request[] = [];
   #draining: Promise<void> | undefined;
 
@@ -143,7 +145,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
     if (revision === this.#world.revision) return undefined;
     // A database that was restored has gone back in time.
     if (revision < this.#world.revision) this.#world = new World();
-    const changed = await refresh(tx, this.#world, this.options.now());
+    const changed = await refresh(tx, this.#world, this.options.now(), this.#announced);
     Object.assign(this.#world, { revision, groundStop: ground_stop });
     return changed;
   }
@@ -189,6 +191,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
 
   #announce(others: Changed | undefined, turn?: Turn): void {
     if (!others && !turn?.changes) return;
+    this.#announced = this.#world.revision;
     this.emit('commit', {
       world: this.#world,
       moved: [...(turn?.moved ?? [])],

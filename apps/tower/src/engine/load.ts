@@ -1,7 +1,7 @@
 import { parseDefinition } from '@layover/config';
 import type { Db } from '@layover/db';
 import { factories, flights, itineraries, runs, spend, tasks, versions } from '@layover/db/schema';
-import { and, type Column, eq, gt, sql } from 'drizzle-orm';
+import { and, type Column, eq, gt, or, sql } from 'drizzle-orm';
 import type { Factory, Itinerary } from './state.ts';
 import type { World } from './world.ts';
 
@@ -87,8 +87,11 @@ export interface Changed {
   factories: string[];
 }
 
-/** Catches a World up with what other Towers have stored. An empty one gets everything that is open. */
-export async function refresh(db: Db, world: World, now: number): Promise<Changed> {
+/**
+ * Catches a World up with what other Towers have stored. An empty one gets everything that is open.
+ * It also names the itineraries that ended after the revision `announced`, which a discarded World had reached.
+ */
+export async function refresh(db: Db, world: World, now: number, announced = 0): Promise<Changed> {
   const since = world.revision;
   const rows = await db.select().from(factories).where(gt(factories.revision, since));
   await loadDefinitions(
@@ -106,7 +109,12 @@ export async function refresh(db: Db, world: World, now: number): Promise<Change
   const changed = await db
     .select({ id: itineraries.id, open: itineraries.open })
     .from(itineraries)
-    .where(since === 0 ? sql`${itineraries.open}` : gt(itineraries.revision, since));
+    .where(
+      or(
+        since === 0 ? sql`${itineraries.open}` : undefined,
+        since || announced ? gt(itineraries.revision, since || announced) : undefined,
+      ),
+    );
   const wanted = changed.filter(({ id, open }) => open || world.itineraries.has(id));
   for (const id of await loadItineraries(
     db,
