@@ -51,6 +51,8 @@ export interface TowerOptions {
   watchOnly?: boolean;
   /** Opened for one command: it starts no runs, fires no schedule, prunes nothing and cannot be found. */
   visiting?: boolean;
+  /** Whether it is to be stopped as soon as it has started, and so must take no runs. */
+  stopAsked?(): boolean;
   env?: NodeJS.ProcessEnv;
   now?: () => number;
 }
@@ -180,13 +182,16 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
     if (factory) await push(tower, localAdmin, factory.source, factory);
     const revocations = await watchRevocations(tower, database);
     const app = createApp(tower, { localToken, site, revocations, isReady: () => !stopping });
-    listener.serve(getRequestListener(app.fetch));
-    if (options.visiting) return { ...tower, localToken, stopped };
+    const answerRequests = () => listener.serve(getRequestListener(app.fetch));
+    if (options.visiting) {
+      answerRequests();
+      return { ...tower, localToken, stopped };
+    }
     const setupLink = site.noAuth ? undefined : await issueSetupLink(tower);
     markServing(dataDir, tower.url);
     defer(() => clearServing(dataDir));
 
-    supervisor.takesRuns = !options.watchOnly;
+    supervisor.takesRuns = !options.watchOnly && !options.stopAsked?.();
     if (supervisor.takesRuns) void announceConfinement(tower);
     await tower.engine.decide((turn) => {
       for (const each of turn.world.factories.values()) probeRefusedRunners(turn, each);
@@ -199,6 +204,8 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
       ),
     );
     defer(every(cleanUpEveryMs, () => cleanUp(tower)));
+    // Last, so that /readyz tells the truth and no request can stop a Tower that is half started.
+    answerRequests();
     log.info({ tower: tower.id, url: tower.url, database: tower.databaseKind }, 'The Tower is ready');
     return { ...tower, localToken, setupLink, stopped };
   } catch (error) {

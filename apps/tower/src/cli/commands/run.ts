@@ -82,6 +82,10 @@ export async function run(options: RunOptions, name?: string, text?: string): Pr
   if (serving) return withAddress(options, serving, onServing);
 
   const { tower } = opened;
+  if (tower.isStopping()) {
+    await tower.stopped;
+    throw new LayoverError('unavailable', 'The Tower was stopped as it started, so nothing was triggered.');
+  }
   try {
     return await withAddress(options, { url: tower.url, token: tower.localToken }, (connection) =>
       work(options, connection, options.factory ?? opened.name, request, tower.closing),

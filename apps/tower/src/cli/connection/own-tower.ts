@@ -38,15 +38,15 @@ export async function startWithSignals(
   options: TowerOptions,
   say: (message: string) => void,
 ): Promise<RunningTower> {
-  const starting = startTower(options);
   let heard: Promise<void> | undefined;
-  let isEcho = false;
+  let echo: Promise<void> | undefined;
+  let started = false;
+  const starting = startTower({ ...options, stopAsked: () => heard !== undefined });
 
   async function drain(tower: RunningTower): Promise<void> {
     const live = tower.supervisor.runs.length;
     void tower.stop();
-    await setTimeout(echoMs);
-    isEcho = false;
+    await echo;
     say(
       `Draining: nothing new starts, and ${counted(live, 'live run')} may finish. A second Ctrl+C or SIGTERM cuts them off.`,
     );
@@ -56,8 +56,15 @@ export async function startWithSignals(
     void tower.stop({ now: true });
   }
   function onSignal(): void {
-    if (isEcho) return;
-    isEcho = !heard;
+    if (echo) return;
+    // It has no runs yet, and what it was doing is safe to cut short.
+    if (heard && !started) process.exit(1);
+    if (!heard) {
+      echo = setTimeout(echoMs).then(() => {
+        echo = undefined;
+        if (!started) say('Stopping once start-up is done. A second Ctrl+C or SIGTERM exits at once.');
+      });
+    }
     heard = starting.then(heard ? cutOff : drain, () => {});
   }
 
@@ -65,6 +72,7 @@ export async function startWithSignals(
   for (const signal of signals) process.on(signal, onSignal);
   try {
     const tower = await starting;
+    started = true;
     return { ...tower, stopped: tower.stopped.then(() => heard) };
   } catch (error) {
     for (const signal of signals) process.off(signal, onSignal);
