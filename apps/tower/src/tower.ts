@@ -9,7 +9,7 @@ import { issueSetupLink } from './accounts/links.ts';
 import { watchRevocations } from './accounts/revocations.ts';
 import { Confinement } from './confinement/confinement.ts';
 import type { Tower } from './context.ts';
-import { Engine } from './engine/engine.ts';
+import { type Commit, Engine } from './engine/engine.ts';
 import { keepAwake } from './engine/wake.ts';
 import { watchGroundStopFile } from './factories/ground-stop.ts';
 import { createApp } from './http/app.ts';
@@ -53,6 +53,8 @@ export interface TowerOptions {
   visiting?: boolean;
   /** Whether it is to be stopped as soon as it has started, and so must take no runs. */
   stopAsked?(): boolean;
+  /** Hears every commit, from the first that start-up makes. */
+  onCommit?(commit: Commit): void;
   env?: NodeJS.ProcessEnv;
   now?: () => number;
 }
@@ -124,6 +126,7 @@ async function assemble(
     for (const { id: itinerary, factory, state, detail } of moved)
       log.info({ itinerary, factory, state, detail }, 'Itinerary changed');
   });
+  if (options.onCommit) engine.on('commit', options.onCommit);
   return { tower, localToken, listener, database, site };
 }
 

@@ -1,5 +1,6 @@
 import type { ItineraryView } from '../../api/client.ts';
 import { dataFolderPath, ensureDataFolder } from '../../data-folder.ts';
+import type { Commit } from '../../engine/engine.ts';
 import { LayoverError } from '../../errors.ts';
 import type { GlobalOptions } from '../action.ts';
 import { type Connection, withAddress, withLiveTower } from '../connection/connect.ts';
@@ -18,6 +19,12 @@ interface RunOptions extends GlobalOptions {
   dryRun?: boolean;
 }
 
+const stoppedError = () =>
+  new LayoverError(
+    'unavailable',
+    'The Tower was stopped, or stays out of reach. Nothing is lost: `layover run` goes on with what is left.',
+  );
+
 function report({ json }: RunOptions, itineraries: ItineraryView[], id: string | undefined): number {
   const main = itineraries.find((itinerary) => itinerary.id === id);
   const others = itineraries.filter((itinerary) => itinerary !== main);
@@ -33,11 +40,12 @@ async function work(
   { api }: Connection,
   factory: string | undefined,
   request?: Request,
-  signal?: AbortSignal,
+  own?: { closing: AbortSignal; worked: Set<string> },
 ) {
   const id = request && (await api.itineraries.trigger.mutate({ factory, ...request })).itineraryId;
   if (id) printNote(`Started ${id}`);
-  return report(options, await watch(options, untilQuiet(factory, id ? [id] : []), signal), id);
+  const look = untilQuiet(factory, [...(id ? [id] : []), ...(own?.worked ?? [])]);
+  return report(options, await watch(options, look, own?.closing), id);
 }
 
 /** A change on disk is not a push, so a Tower that is serving goes on with the version that it has. */
@@ -63,13 +71,19 @@ async function startOwn(options: RunOptions) {
   ]);
   const { name, source } = await loadToPush(options, printWarning);
   const factory = { source, acknowledge: options.acknowledge };
-  return {
-    name,
-    tower: await startWithSignals(
-      { ...passingTower(ensureDataFolder(options)), factory, confine: options.confine },
-      printNote,
-    ),
+  // Work begins during start-up, and may be over before the first look at it.
+  const worked = new Set<string>();
+  function onCommit({ world, moved }: Commit): void {
+    for (const { itineraryId } of world.liveRuns.values()) worked.add(itineraryId);
+    for (const { id } of moved) worked.add(id);
+  }
+  const towerOptions = {
+    ...passingTower(ensureDataFolder(options)),
+    factory,
+    confine: options.confine,
+    onCommit,
   };
+  return { name, worked, tower: await startWithSignals(towerOptions, printNote) };
 }
 
 export async function run(options: RunOptions, name?: string, text?: string): Promise<number> {
@@ -81,21 +95,17 @@ export async function run(options: RunOptions, name?: string, text?: string): Pr
   const { serving, opened } = await joinOrOpen(dataFolderPath(options), () => startOwn(options));
   if (serving) return withAddress(options, serving, onServing);
 
-  const { tower } = opened;
+  const { tower, worked } = opened;
   if (tower.isStopping()) {
     await tower.stopped;
     throw new LayoverError('unavailable', 'The Tower was stopped as it started, so nothing was triggered.');
   }
   try {
     return await withAddress(options, { url: tower.url, token: tower.localToken }, (connection) =>
-      work(options, connection, options.factory ?? opened.name, request, tower.closing),
+      work(options, connection, options.factory ?? opened.name, request, { closing: tower.closing, worked }),
     );
   } catch (error) {
-    if (!tower.closing.aborted) throw error;
-    throw new LayoverError(
-      'unavailable',
-      'The Tower was stopped. Nothing is lost: `layover run` goes on with what is left.',
-    );
+    throw tower.closing.aborted ? stoppedError() : error;
   } finally {
     await tower.stop();
   }
