@@ -21,4 +21,16 @@ describeWithPostgres('layover run', () => {
       stdout: expect.stringContaining('nothing was ready to run'),
     });
   });
+
+  test('ends when the Tower that it joined is stopped', async () => {
+    await using project = await createProject('server', { agents: { a: 'entry = true' } });
+    await project.serve();
+    const run = project.start(['run', 'a', 'go']);
+    await run.printed(`started  ${(await project.next('a')).id}`);
+    await project.json('stop', '--now');
+    expect(await run.done).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('`layover run` goes on'),
+    });
+  });
 });

@@ -45,7 +45,11 @@ async function work(
   const id = request && (await api.itineraries.trigger.mutate({ factory, ...request })).itineraryId;
   if (id) printNote(`Started ${id}`);
   const look = untilQuiet(factory, [...(id ? [id] : []), ...(own?.worked ?? [])]);
-  return report(options, await watch(options, look, own?.closing), id);
+  return report(
+    options,
+    await watch(options, look, own ? { signal: own.closing } : { ifGone: stoppedError }),
+    id,
+  );
 }
 
 /** A change on disk is not a push, so a Tower that is serving goes on with the version that it has. */

@@ -34,7 +34,7 @@ async function waitFor(options: Options, id: string) {
     tell(itinerary);
     return itinerary.state === 'working' ? undefined : itinerary;
   }
-  return watch(options, look, signal).catch((error) => {
+  return watch(options, look, { signal }).catch((error) => {
     if (!signal?.aborted) throw error;
   });
 }

@@ -12,6 +12,14 @@ import { isOutage } from './failures.ts';
 import { locateTower } from './locate.ts';
 
 const retryMs = 250;
+/** Long enough for a service manager to restart a Tower that crashed. */
+const patienceMs = 60_000;
+
+interface Watching {
+  signal?: AbortSignal;
+  /** What to throw once the Tower has been stopped, or has been out of reach for a minute. Without it, the watch waits on. */
+  ifGone?(): Error;
+}
 
 /** Looks at the itineraries that changed, or at all if none are given. A value ends the watch. */
 export type Look<T> = (api: Client, changed?: Set<string>) => Promise<T | undefined>;
@@ -46,8 +54,12 @@ async function* changesOn(api: Client, signal?: AbortSignal): AsyncGenerator<Set
 }
 
 /** Calls `look` after every change until it gives a value, through restarts of the Tower and its database. */
-export async function watch<T>(options: GlobalOptions, look: Look<T>, signal?: AbortSignal): Promise<T> {
-  let lost = false;
+export async function watch<T>(
+  options: GlobalOptions,
+  look: Look<T>,
+  { signal, ifGone }: Watching = {},
+): Promise<T> {
+  let lostAt: number | undefined;
   let visited = false;
 
   async function attempt(): Promise<T | undefined> {
@@ -61,8 +73,9 @@ export async function watch<T>(options: GlobalOptions, look: Look<T>, signal?: A
     const api = createClient(address);
     for await (const changed of changesOn(api, signal)) {
       const result = await look(api, changed);
-      if (lost) printNote('The Tower is back.');
-      lost = visited = false;
+      if (lostAt) printNote('The Tower is back.');
+      lostAt = undefined;
+      visited = false;
       if (result !== undefined) return result;
     }
     return undefined;
@@ -74,8 +87,9 @@ export async function watch<T>(options: GlobalOptions, look: Look<T>, signal?: A
       return undefined;
     });
     if (result !== undefined) return result;
+    if (ifGone && (visited || (lostAt && performance.now() - lostAt > patienceMs))) throw ifGone();
     await setTimeout(retryMs, undefined, { signal });
-    if (!lost) printNote('The Tower is out of reach. Waiting for it to come back; nothing is lost.');
-    lost = true;
+    if (!lostAt) printNote('The Tower is out of reach. Waiting for it to come back; nothing is lost.');
+    lostAt ??= performance.now();
   }
 }
