@@ -2,8 +2,9 @@ export { type Checked, checkSource, loadFactory } from './check.ts';
 export * from './clis.ts';
 export * from './definition.ts';
 export { type Change, diffSources, type SourceDiff } from './diff/diff.ts';
-export { type Explanation, explain, type Metering } from './explain/explain.ts';
+export { type Explanation, explain } from './explain/explain.ts';
 export { formatExplanation } from './explain/format.ts';
+export type { Metering } from './explain/metering.ts';
 export {
   DefinitionError,
   type Finding,

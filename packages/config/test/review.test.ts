@@ -49,6 +49,24 @@ test('explain begins with what is executed, and says which runners only timeout 
   expect(others).toMatch(/npm ci\n.*--yolo/);
 });
 
+test.each([
+  ['cli = "gemini"', '', 'live'],
+  ['command = ["gemini", "-o", "stream-json"]', '', 'at_end'],
+  ['command = ["gemini"]', '', 'unreadable'],
+  ['command = ["./wrapper"]\ncost = "gemini"', '', 'at_end'],
+  ['command = ["./wrapper"]\ncost = "claude"', '', 'live'],
+  ['command = ["npx", "claude", "-p", "--output-format=stream-json"]', '', 'live'],
+  ['command = ["claude", "-p"]', 'args = ["--output-format", "json"]', 'at_end'],
+  ['command = ["claude", "-p"]', '', 'unreadable'],
+  ['command = ["codex", "exec", "--json"]', '', 'live'],
+  ['command = ["codex", "exec", "--json", "--ephemeral"]', '', 'at_end'],
+  ['cli = "codex"', '[pipelines.p]\nentry = "a"\n[pipelines.p.agents.a]\nargs = "--ephemeral"', 'at_end'],
+  ['command = ["opencode", "run"]', '', 'unreadable'],
+])('explain judges the metering of %s by its arguments (%s)', (runner, more, metering) => {
+  const { runners } = explain(define(`${base}runner = "s"\n${more}\n[runners.s]\n${runner}`));
+  expect(runners.find(({ name }) => name === 's')).toMatchObject({ metering });
+});
+
 test('the graph keeps text out of Mermaid syntax', () => {
   const toml = `${base}${agent('end')}${route('a', 'end', 'mode = "spawn"\napproval = true')}[pipelines.a]\nentry = "a"\ntrigger.cron = "*/5 * * * *"`;
   const { mermaid, edges } = graph(define(toml));

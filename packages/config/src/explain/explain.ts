@@ -1,13 +1,10 @@
-import { cliTraits } from '../clis.ts';
 import type { Agent, Definition, Flag, Micros, Runner } from '../definition.ts';
 import { flagsFor, type Rails, railsFor, settingsFor } from '../lookups.ts';
 import { hashSource } from '../parse.ts';
 import { joinWords } from '../words.ts';
 import { isDangerous, type WorstCase, worstCase } from '../worst-case.ts';
+import { type Metering, meteringOf } from './metering.ts';
 import { describeEnv, describeRoute, describeServer, describeTrigger, phrase } from './phrases.ts';
-
-/** `at_end` and `unreadable` mean that only `timeout` bounds what a run spends. */
-export type Metering = 'free' | 'live' | 'at_end' | 'unreadable';
 
 /** A definition as plain JSON for people to review. Money is in millionths of a dollar. */
 export interface Explanation {
@@ -42,13 +39,6 @@ export interface Explanation {
   reserve: { limit: Micros | null; windowMs: number };
   worstCase: WorstCase;
   dangerous: boolean;
-}
-
-function meteringOf(runner: Runner): Metering {
-  const cost = runner.kind === 'preset' ? runner.cli : runner.cost;
-  if (cost === undefined) return 'unreadable';
-  if (cost === 'none') return 'free';
-  return typeof cost === 'object' || cliTraits[cost].liveUsage ? 'live' : 'at_end';
 }
 
 function otherCommands({ workspace, pipelines, agents, notify }: Definition): Explanation['commands'] {
@@ -102,7 +92,7 @@ export function explain(definition: Definition): Explanation {
         runner.kind === 'preset'
           ? phrase([`${runner.cli} (preset)`, joinWords(runner.args)], ' ')
           : joinWords(runner.command),
-      metering: meteringOf(runner),
+      metering: meteringOf(definition, runner),
     })),
     commands: otherCommands(definition),
     agents: [...definition.agents.values()].map((agent) => {

@@ -1,6 +1,7 @@
 import { formatDuration, formatMoney } from '../units.ts';
 import type { Bound } from '../worst-case.ts';
-import type { Explanation, Metering } from './explain.ts';
+import type { Explanation } from './explain.ts';
+import type { Metering } from './metering.ts';
 import { phrase } from './phrases.ts';
 
 /** A name, then its lines. Absent lines are left out. */
