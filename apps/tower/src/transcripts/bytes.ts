@@ -17,10 +17,11 @@ export async function readLocal(
   runId: string,
   start: number,
   length: number,
+  into = Buffer.allocUnsafe(length),
 ): Promise<Buffer> {
   const file = await open(transcriptPath(dataDir, runId));
   try {
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, start);
+    const { buffer, bytesRead } = await file.read(into, 0, length, start);
     return buffer.subarray(0, bytesRead);
   } finally {
     await file.close();

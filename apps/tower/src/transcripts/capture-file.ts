@@ -1,6 +1,7 @@
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../errors.ts';
+import { Spool } from './capture-spool.ts';
 import { NEWLINE, Tail } from './capture-tail.ts';
 
 const MAX_QUEUED_BYTES = 512 * 1024;
@@ -20,8 +21,9 @@ interface FileOptions {
 export class TranscriptFile {
   readonly #options: FileOptions;
   #handle: FileHandle | undefined;
-  #queue: Buffer[] = [];
-  #queuedBytes = 0;
+  /** One fills while the other is being written. */
+  #queue = new Spool();
+  #batch = new Spool();
   #writing: Promise<void> | undefined;
   #room: number;
   #tail: Tail | undefined;
@@ -35,23 +37,23 @@ export class TranscriptFile {
   }
 
   write(text: string): void {
-    let head = Buffer.from(text);
-    if (this.#tail || head.length > this.#room) {
-      const cut = this.#tail ? 0 : head.subarray(0, this.#room).lastIndexOf(NEWLINE) + 1;
+    const start = this.#queue.length;
+    this.#queue.add(text);
+    if (this.#tail || this.#queue.length - start > this.#room) {
+      const added = this.#queue.bytes.subarray(start);
+      const cut = this.#tail ? 0 : added.subarray(0, this.#room).lastIndexOf(NEWLINE) + 1;
       this.#tail ??= new Tail(this.#options.tailBytes);
-      this.#tail.add(head.subarray(cut));
-      head = head.subarray(0, cut);
+      this.#tail.add(added.subarray(cut));
+      this.#queue.length = start + cut;
     }
-    if (head.length === 0) return;
-    this.#room -= head.length;
-    this.#queuedBytes += head.length;
-    this.#queue.push(head);
+    if (this.#queue.length === start) return;
+    this.#room -= this.#queue.length - start;
     this.#writing ??= this.#writeQueue();
   }
 
   /** Something to wait for when the disk is behind. */
   get backlog(): Promise<void> | undefined {
-    return this.#queuedBytes > MAX_QUEUED_BYTES ? this.#writing : undefined;
+    return this.#queue.length > MAX_QUEUED_BYTES ? this.#writing : undefined;
   }
 
   async close(): Promise<{ bytes: number; dropped: number }> {
@@ -72,13 +74,12 @@ export class TranscriptFile {
 
   async #writeQueue(): Promise<void> {
     while (this.#queue.length > 0) {
-      const batch = Buffer.concat(this.#queue.splice(0));
-      this.#queuedBytes = 0;
-      const unwritten = await this.#append(batch);
+      [this.#batch, this.#queue] = [this.#queue, this.#batch];
+      this.#queue.length = 0;
+      const unwritten = await this.#append(this.#batch.bytes);
       if (unwritten === 0) continue;
-      this.#dropped += unwritten + this.#queuedBytes;
-      this.#queue = [];
-      this.#queuedBytes = 0;
+      this.#dropped += unwritten + this.#queue.length;
+      this.#queue.length = 0;
       this.#tail ??= new Tail(this.#options.tailBytes);
     }
     this.#writing = undefined;

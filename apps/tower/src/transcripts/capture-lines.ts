@@ -1,19 +1,14 @@
+import { Spool } from './capture-spool.ts';
+
 /** Cuts text into lines, without their endings. A line over `maxBytes` is skipped, and never held whole. */
 export function splitLines(maxBytes: number, onLine: (line: string) => void) {
-  // One buffer, used again and again: long-lived pieces of text would make the heap grow many times over.
-  let partial = Buffer.alloc(0);
+  // Long-lived pieces of text would make the heap grow many times over.
+  const partial = new Spool();
   let bytes = 0;
 
   function hold(text: string) {
-    const start = bytes;
     bytes += Buffer.byteLength(text);
-    if (bytes > maxBytes) return;
-    if (bytes > partial.length) {
-      const larger = Buffer.allocUnsafeSlow(Math.min(bytes * 4, maxBytes));
-      partial.copy(larger, 0, 0, start);
-      partial = larger;
-    }
-    partial.write(text, start);
+    if (bytes <= maxBytes) partial.add(text);
   }
 
   function emit(line: string) {
@@ -21,8 +16,8 @@ export function splitLines(maxBytes: number, onLine: (line: string) => void) {
   }
 
   function finish() {
-    if (bytes <= maxBytes) emit(partial.toString('utf8', 0, bytes));
-    bytes = 0;
+    if (bytes <= maxBytes) emit(partial.bytes.toString());
+    bytes = partial.length = 0;
   }
 
   return {

@@ -13,8 +13,10 @@ export function copyTranscript(tower: Tower, runId: string, from = 0) {
   let timer: NodeJS.Timeout | undefined;
 
   async function catchUp(): Promise<void> {
+    // One buffer serves a whole backlog.
+    const buffer = Buffer.allocUnsafe(chunkBytes);
     while (copied < written) {
-      const content = await readLocal(tower, runId, copied, Math.min(chunkBytes, written - copied));
+      const content = await readLocal(tower, runId, copied, Math.min(chunkBytes, written - copied), buffer);
       if (content.length === 0) return;
       // After a commit whose answer was lost, the same place is written again, perhaps with more.
       await tower.db
