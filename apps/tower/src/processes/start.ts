@@ -34,6 +34,8 @@ export interface RunProcess {
   identity: ProcessIdentity;
   stdout: Readable;
   stderr: Readable;
+  /** False once the process itself has exited, which may be a while before all that it started has. */
+  isAlive(): boolean;
   /** Sends the gentle signal, and kills whatever is left after the grace period. */
   stop(): void;
   kill(): void;
@@ -152,7 +154,7 @@ export async function supervise(
     return { ...exit, gone: treeGone && closed };
   });
 
-  return { identity, stdout: pipes[0].output, stderr: pipes[1].output, stop, kill, ended };
+  return { identity, stdout: pipes[0].output, stderr: pipes[1].output, isAlive, stop, kill, ended };
 }
 
 /** If the shortcut fails, scans do its work. */

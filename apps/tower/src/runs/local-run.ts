@@ -75,7 +75,8 @@ export class LocalRun {
       this.#preparation.abort();
       return;
     }
-    this.#imposed ??= outcome;
+    // One that has exited is judged by how it did, or finished work would be done again.
+    if (this.#process.isAlive()) this.#imposed ??= outcome;
     this.#process.stop();
   }
 
