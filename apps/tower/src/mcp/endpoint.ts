@@ -26,7 +26,7 @@ const handlers = Object.fromEntries(
     name,
     (session: Session, input: never): Promise<ToolResult> => {
       const caller = { ...session, callId: newId('cal') };
-      return throughOutage<ToolResult>(AbortSignal.timeout(outagePatienceMs), () => handle(caller, input));
+      return throughOutage<ToolResult>(session.tower.closing, () => handle(caller, input), outagePatienceMs);
     },
   ]),
 ) as Handlers<typeof tools, Session>;

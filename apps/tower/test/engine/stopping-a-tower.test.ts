@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeWithPostgres } from '@layover/db/testing';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { mcpEndpoint } from '../../src/mcp/endpoint.ts';
 import { startFactory } from '../support/tower.ts';
 
 /** It exits 0, and leaves a child that notes when it is asked to end, and stays. */
@@ -21,5 +22,28 @@ describeWithPostgres('stopping a Tower at once', () => {
     await expect.poll(hasExited).toBe(true);
     await factory.restart();
     expect((await factory.show(id)).runs).toMatchObject([{ status: 'succeeded' }]);
+  });
+
+  test('ends the tool calls that wait for the database, which would keep its process alive', async () => {
+    await using factory = await startFactory('server', { agents: { a: 'entry = true' } });
+    const { tower } = factory;
+    await factory.trigger('a');
+    const { env } = await factory.next('a');
+    const away = Object.assign(new Error('The connection was reset.'), { code: 'ECONNRESET' });
+    const decide = vi.fn().mockRejectedValue(away);
+    const engine = { decide, read: tower.engine.read.bind(tower.engine) };
+    const params = { name: 'layover_report', arguments: { headline: 'Done' } };
+    const answer = mcpEndpoint({ ...tower, engine } as never)(
+      new Request(env.LAYOVER_MCP_URL, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${env.LAYOVER_TOKEN}` },
+        body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }),
+      }),
+    );
+    await expect.poll(() => decide).toHaveBeenCalled();
+    await tower.stop({ now: true });
+    decide.mockClear();
+    expect(await (await answer).json()).toMatchObject({ result: { isError: true } });
+    expect(decide.mock.calls.length).toBeLessThan(2);
   });
 });
