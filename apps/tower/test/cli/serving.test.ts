@@ -14,6 +14,7 @@ import { createProject } from '../support/cli.ts';
 import { startFactory } from '../support/tower.ts';
 
 const sketch = { agents: { writer: 'entry = true' } };
+const onlyTheSetupLink = expect.stringMatching(/^Create the first admin.*\nhttp\S+\n$/);
 
 describeWithPostgres('layover serve', () => {
   test('drains at the first signal, and cuts runs off at the second', async () => {
@@ -31,7 +32,7 @@ describeWithPostgres('layover serve', () => {
     await tower.printed('Run ended');
     tower.child.kill('SIGINT');
     await lingering.gone;
-    expect(await tower.done).toMatchObject({ code: 0, stderr: '' });
+    expect(await tower.done).toMatchObject({ code: 0, stderr: onlyTheSetupLink });
     const log = tower.stdout
       .trim()
       .split('\n')
@@ -89,7 +90,7 @@ describeWithPostgres('layover serve', () => {
     await (await project.next('writer')).exit();
     expect((await waiting.done).code).toBe(0);
     await project.json('stop');
-    expect(await tower.done).toMatchObject({ code: 0, stderr: '' });
+    expect(await tower.done).toMatchObject({ code: 0, stderr: onlyTheSetupLink });
   });
 });
 
