@@ -38,7 +38,7 @@ export function statusOf(world: World, factory: Factory, now: number) {
       until: iso(until),
       probeRunId,
     })),
-    runs: [...live].map(runView),
+    runs: [...live].map((run) => ({ ...runView(run), title: world.itinerary(run.itineraryId).title })),
     /** By agent and pipeline, with the reason why the oldest of each has not started. */
     queued: queue.all().flatMap(([oldest, ...rest]) => {
       if (!oldest) return [];

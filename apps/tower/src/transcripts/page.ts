@@ -49,6 +49,36 @@ export async function readPage(
   return { lines: [line], next: start + (atEnd && !live ? bytes.length : Buffer.byteLength(text)) };
 }
 
+/** At most `length` bytes that end at `end`, from the start of a line if one starts in them. */
+export async function bytesBefore(transcript: TranscriptBytes, end: number, length: number) {
+  const start = Math.max(0, end - length);
+  const bytes = await transcript.read(start, end - start);
+  const partial = start === 0 ? 0 : bytes.subarray(0, -1).indexOf(newline) + 1;
+  return { start: start + partial, bytes: bytes.subarray(partial), whole: start === 0 || partial > 0 };
+}
+
+/** About a page of the lines before `end`, which is the transcript's size or an `offset` given before. */
+export async function readPageBefore(
+  transcript: TranscriptBytes,
+  end: number,
+  { live }: { live: boolean },
+): Promise<Page> {
+  let { start, bytes, whole } = await bytesBefore(transcript, end, pageBytes);
+  if (!whole) {
+    // One long line, which a reader needs whole.
+    const from = Math.max(0, end - CAPTURE_LIMITS.lineBytes - 2);
+    const wide = await transcript.read(from, end - from);
+    const before = wide.subarray(0, -1).lastIndexOf(newline) + 1;
+    [start, bytes] = [from + before, wide.subarray(before)];
+  }
+  const page = split(bytes, start);
+  if (page.next >= end || (live && end === transcript.size)) return page;
+  return {
+    lines: [...page.lines, { offset: page.next, text: bytes.toString('utf8', page.next - start) }],
+    next: end,
+  };
+}
+
 /** Every line of a transcript that is no longer being written. */
 export async function* linesOf(transcript: TranscriptBytes): AsyncGenerator<Line[]> {
   for (let start = 0; start < transcript.size; ) {

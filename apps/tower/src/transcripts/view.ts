@@ -6,7 +6,7 @@ import { World } from '../engine/world.ts';
 import { messagesFor } from '../runners/index.ts';
 import { getRun } from '../runs/get.ts';
 import { openTranscript } from './bytes.ts';
-import { readPage } from './page.ts';
+import { readPage, readPageBefore } from './page.ts';
 
 const followEveryMs = 100;
 
@@ -21,11 +21,13 @@ export async function transcriptViewer(tower: Tower, runId: string) {
   const { runner } = versions.agentOf(run, run.agent);
   let live = isLive(run);
 
-  return async function pageAt(offset: number) {
+  return async function pageAt(offset: number, { before = false } = {}) {
     // Asked before the bytes are, so that a transcript that is no longer live is whole.
     live &&= tower.supervisor.find(runId) !== undefined || isLive(await getRun(tower.db, runId));
     const transcript = await openTranscript(tower, runId);
-    const page = await readPage(transcript, offset, { live });
+    const page = before
+      ? await readPageBefore(transcript, Math.min(offset, transcript.size), { live })
+      : await readPage(transcript, offset, { live });
     const lines = page.lines.map((line) => ({ ...line, messages: messagesFor(runner, line.text) }));
     return { lines, next: page.next, size: transcript.size, live };
   };

@@ -26,6 +26,7 @@ export const permissions: Record<string, Record<string, string>> = {
     costs: 'viewer',
   },
   inbox: {
+    show: 'viewer',
     list: 'viewer',
     approve: 'operator',
     reject: 'operator',
@@ -33,6 +34,7 @@ export const permissions: Record<string, Record<string, string>> = {
     resolve: 'operator',
   },
   itineraries: {
+    family: 'viewer',
     trigger: 'operator+limited',
     list: 'viewer+limited',
     show: 'viewer+limited',
@@ -49,6 +51,8 @@ export const permissions: Record<string, Record<string, string>> = {
     diff: 'viewer+limited',
     payload: 'viewer',
     transcript: 'viewer+limited',
+    transcriptBefore: 'viewer+limited',
+    search: 'viewer+limited',
     follow: 'viewer+limited',
     steer: 'operator',
     retry: 'operator',

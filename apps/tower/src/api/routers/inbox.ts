@@ -1,7 +1,8 @@
-import { inbox, inboxKinds } from '@layover/db/schema';
+import { inbox, inboxKinds, itineraries } from '@layover/db/schema';
 import { and, desc, eq, isNotNull, isNull, lt, or } from 'drizzle-orm';
 import * as z from 'zod';
 import type { InboxItem } from '../../engine/state.ts';
+import { LayoverError } from '../../errors.ts';
 import { answerItem } from '../../inbox/answer.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
 import { operator, router, viewer } from '../trpc.ts';
@@ -20,23 +21,44 @@ export const inboxRouter = router({
     .input(
       inFactory
         .extend(paging.shape)
-        .extend({ kind: z.enum(inboxKinds).optional(), settled: z.boolean().default(false) })
+        .extend({
+          kind: z.enum(inboxKinds).optional(),
+          itineraryId: label.optional(),
+          settled: z.boolean().default(false),
+        })
         .prefault({}),
     )
-    .query(async ({ ctx: { tower }, input: { factory, kind, settled, cursor, limit } }) => {
+    .query(async ({ ctx: { tower }, input: { factory, kind, itineraryId, settled, cursor, limit } }) => {
       const ofFactory = factory ? or(eq(inbox.factory, factory), isNull(inbox.factory)) : undefined;
       const standing = settled ? isNotNull(inbox.settledAt) : isNull(inbox.settledAt);
       const rows = await tower.db
         .select()
         .from(inbox)
         .where(
-          and(ofFactory, standing, kind && eq(inbox.kind, kind), cursor ? lt(inbox.id, cursor) : undefined),
+          and(
+            ofFactory,
+            standing,
+            kind && eq(inbox.kind, kind),
+            itineraryId ? eq(inbox.itineraryId, itineraryId) : undefined,
+            cursor ? lt(inbox.id, cursor) : undefined,
+          ),
         )
         .orderBy(desc(inbox.id))
         .limit(limit + 1);
       const open = await tower.db.$count(inbox, and(ofFactory, isNull(inbox.settledAt)));
       return { ...pageOf(rows, limit, itemView), open };
     }),
+
+  /** One item, open or settled. */
+  show: viewer.input(byId).query(async ({ ctx: { tower }, input }) => {
+    const [row] = await tower.db
+      .select({ item: inbox, itineraryTitle: itineraries.title })
+      .from(inbox)
+      .leftJoin(itineraries, eq(itineraries.id, inbox.itineraryId))
+      .where(eq(inbox.id, input.id));
+    if (!row) throw new LayoverError('not_found', 'The inbox has no such item. It may have been pruned.');
+    return { ...itemView(row.item), itineraryTitle: row.itineraryTitle };
+  }),
 
   /** `body` replaces what the flight carries. `acknowledge` accepts what a dangerous version may spend. */
   approve: operator

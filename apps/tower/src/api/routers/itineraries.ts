@@ -5,13 +5,14 @@ import * as z from 'zod';
 import { narrowed } from '../../accounts/scope.ts';
 import { chooseFactory } from '../../factories/choose.ts';
 import { cancel, extendRails } from '../../itineraries/act.ts';
+import { familyOf } from '../../itineraries/family.ts';
 import { itineraryIdOf, notFound } from '../../itineraries/find.ts';
 import { loadTexts } from '../../itineraries/texts.ts';
 import { triggerWork } from '../../itineraries/trigger.ts';
 import { showItinerary, summaryView } from '../../itineraries/view.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
 import { commits } from '../live.ts';
-import { admin, operator, router, scopedOperator, scopedViewer, workViewer } from '../trpc.ts';
+import { admin, operator, router, scopedOperator, scopedViewer, viewer, workViewer } from '../trpc.ts';
 
 const grant = z.int().min(1).max(1_000_000).optional();
 
@@ -73,6 +74,9 @@ export const itinerariesRouter = router({
     }),
 
   show: workViewer.query(({ ctx, input }) => showItinerary(ctx.tower, input.id)),
+
+  /** The itineraries that share its original trigger, oldest first, with their count and total cost. */
+  family: viewer.input(byId.extend(paging.shape)).query(({ ctx, input }) => familyOf(ctx.tower.db, input)),
 
   /** The whole itinerary, now and after each change, so that a dropped connection loses nothing. */
   watch: workViewer.subscription(async function* ({ ctx: { tower }, input, signal }) {

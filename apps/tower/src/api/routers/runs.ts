@@ -8,6 +8,8 @@ import { loadReports, loadTexts } from '../../itineraries/texts.ts';
 import { reportView } from '../../itineraries/view.ts';
 import { getRun } from '../../runs/get.ts';
 import { runView } from '../../runs/view.ts';
+import { openTranscript } from '../../transcripts/bytes.ts';
+import { searchTranscript } from '../../transcripts/search.ts';
 import { followTranscript, transcriptViewer } from '../../transcripts/view.ts';
 import { diffOf, workspacesOf } from '../../workspaces/view.ts';
 import { byId, inFactory, label, longText, pageOf, paging } from '../inputs.ts';
@@ -58,6 +60,21 @@ export const runsRouter = router({
   transcript: workViewer
     .input(fromOffset)
     .query(async ({ ctx, input }) => (await transcriptViewer(ctx.tower, input.id))(input.offset)),
+
+  /** The page that ends at `offset`, or else the last one. */
+  transcriptBefore: workViewer
+    .input(byId.extend({ offset: z.int().min(0).optional() }))
+    .query(async ({ ctx, input }) =>
+      (await transcriptViewer(ctx.tower, input.id))(input.offset ?? Infinity, { before: true }),
+    ),
+
+  /** The offset of the next line after `from`, or before it, that holds `text` in any case. Null if none does. */
+  search: workViewer
+    .input(byId.extend({ text: label, from: z.int().min(0).optional(), backwards: z.boolean().optional() }))
+    .query(async ({ ctx: { tower }, input }) => {
+      const { id } = await getRun(tower.db, input.id);
+      return { offset: await searchTranscript(await openTranscript(tower, id), input) };
+    }),
 
   follow: workViewer
     .input(
