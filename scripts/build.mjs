@@ -1,3 +1,3 @@
 import { build } from './setup.mjs';
 
-build();
+build(...process.argv.slice(2));

@@ -7,7 +7,7 @@ if (process.platform !== 'linux') {
   console.error('The chaos run needs Linux: it watches processes through /proc, and mounts a disk to fill.');
   process.exit(1);
 }
-build();
+build('@layover/tower');
 
 // A copy of the command, so that a build meanwhile changes nothing. Its libraries are still found from here.
 const cache = join(root, 'node_modules', '.cache');

@@ -35,8 +35,16 @@ export function install(folder = root) {
   writeFileSync(stamp, lock);
 }
 
-export function build() {
+/** @param {string[]} workspaces Those to build. With none, all are. */
+export function build(...workspaces) {
   install();
   const turbo = join(root, 'node_modules', 'turbo', 'bin', 'turbo');
-  run(process.execPath, [turbo, 'run', 'build', '--output-logs=errors-only', '--no-update-notifier']);
+  run(process.execPath, [
+    turbo,
+    'run',
+    'build',
+    '--output-logs=errors-only',
+    '--no-update-notifier',
+    ...workspaces.map((name) => `--filter=${name}`),
+  ]);
 }

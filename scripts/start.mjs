@@ -22,16 +22,16 @@ const layover = (args, stdout) =>
     env: { ...process.env, LAYOVER_URL: undefined, LAYOVER_LOG_LEVEL: 'info' },
   });
 
-/** The usual port, or else 0, which takes any that is free. */
-async function choosePort() {
-  const probe = createServer().listen(usualPort, '127.0.0.1');
+/** @param {number} port */
+async function isFree(port) {
+  const probe = createServer().listen(port, '127.0.0.1');
   try {
     await once(probe, 'listening');
   } catch {
-    return 0;
+    return false;
   }
   await once(probe.close(), 'close');
-  return usualPort;
+  return true;
 }
 
 /**
@@ -60,7 +60,8 @@ The Tower goes on serving until Ctrl+C. In another terminal, in this folder, try
 
 build();
 console.log('\nStarting a Tower on examples/keyless. Its agents are scripted and cost nothing.');
-const address = `127.0.0.1:${await choosePort()}`;
+// The console takes the next port. With port 0, both take any that is free.
+const address = `127.0.0.1:${(await isFree(usualPort)) && (await isFree(usualPort + 1)) ? usualPort : 0}`;
 const tower = layover(['serve', '--addr', address, ...process.argv.slice(2)], 'pipe');
 /** @type {ReturnType<typeof layover> | undefined} */
 let trigger;

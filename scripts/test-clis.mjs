@@ -27,7 +27,7 @@ if (probe.status !== 0) {
   process.exit(1);
 }
 
-build();
+build('@layover/tower');
 install(suite);
 const vitest = join(root, 'node_modules', 'vitest', 'vitest.mjs');
 run('unshare', isolated([process.execPath, vitest, 'run', '--root', suite, ...process.argv.slice(2)]), {

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mayBeByRun, vouchForFile } from '../../confinement/absent-file.ts';
+import { type ConsolePlace, isConsoleBuilt, placeConsole } from '../../console/place.ts';
+import { startConsole } from '../../console/start.ts';
 import { dataFolderPath, ensureDataFolder } from '../../data-folder.ts';
 import { LayoverError } from '../../errors.ts';
 import type { GlobalOptions } from '../action.ts';
@@ -16,6 +18,8 @@ interface Options extends GlobalOptions {
   addr?: string;
   auth: boolean;
   confine: boolean;
+  console: boolean;
+  consolePort?: number;
   acknowledge?: boolean;
   watchOnly?: boolean;
   capacity?: number;
@@ -43,8 +47,15 @@ export async function run(options: Options): Promise<void> {
   if (definition) vouchForFile(dataDir);
   const address = options.addr ?? definition?.httpAddr ?? defaultAddress;
   const factory = definition && { source: definition.source, acknowledge };
-  const { serving, opened } = await joinOrOpen(dataDir, () =>
-    startWithSignals(
+  const withConsole = options.console && isConsoleBuilt();
+  if (options.console && !withConsole)
+    log.warn(
+      'The console is not built, so the Tower serves the API alone. Run `npm run build`, then start it again',
+    );
+  let place: ConsolePlace | undefined;
+  const { serving, opened } = await joinOrOpen(dataDir, async () => {
+    if (withConsole) place = await placeConsole(address, options.consolePort);
+    return startWithSignals(
       {
         dataDir,
         databaseUrl,
@@ -56,10 +67,11 @@ export async function run(options: Options): Promise<void> {
         capacity,
         watchOnly,
         noAuth: !options.auth,
+        publicUrl: place?.url,
       },
       (message) => log.info(message),
-    ),
-  );
+    );
+  });
   if (serving) {
     throw new LayoverError(
       'conflict',
@@ -68,11 +80,12 @@ export async function run(options: Options): Promise<void> {
   }
   if (!options.auth)
     log.warn('With --no-auth, every program on this machine is an admin, and so is every run');
+  const consoleIsUp = place && (await startConsole(opened, place));
   if (opened.setupLink) {
     printNote(
       `Create the first admin with this one-time link. Open it, or pass it to \`layover users accept\`:\n${opened.setupLink}`,
     );
-  }
+  } else if (consoleIsUp) printNote(`The console is at ${opened.publicUrl}`);
   await opened.stopped;
   log.info('The Tower has stopped');
 }

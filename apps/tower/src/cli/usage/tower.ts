@@ -11,6 +11,7 @@ export function declareTowerCommands(program: Command): void {
     .command('serve')
     .description("run a Tower, and push the factory's file if there is one")
     .option('--addr <host:port>', 'where to listen (default: http_addr)')
+    .option('--console-port <port>', "the console's port (default: the one after the Tower's)", count)
     .option('--no-console', 'serve the API alone')
     .option('--no-auth', "take every request for an admin's (on loopback only)")
     .option('--no-confine', noConfineHelp)

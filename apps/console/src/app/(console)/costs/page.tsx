@@ -1,0 +1,1 @@
+export { CostsPage as default } from '@/costs/costs-page.tsx';

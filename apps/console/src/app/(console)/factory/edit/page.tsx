@@ -1,0 +1,1 @@
+export { EditPage as default } from '@/factory/edit-page.tsx';

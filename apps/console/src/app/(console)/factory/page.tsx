@@ -1,0 +1,1 @@
+export { FactoryPage as default } from '@/factory/factory-page.tsx';

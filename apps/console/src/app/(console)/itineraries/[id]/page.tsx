@@ -1,0 +1,1 @@
+export { ItineraryPage as default } from '@/itineraries/itinerary-page.tsx';

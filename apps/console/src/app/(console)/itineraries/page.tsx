@@ -1,0 +1,1 @@
+export { ItinerariesPage as default } from '@/itineraries/itineraries-page.tsx';

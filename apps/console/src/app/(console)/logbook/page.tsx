@@ -1,0 +1,1 @@
+export { LogbookPage as default } from '@/agents/logbook-page.tsx';

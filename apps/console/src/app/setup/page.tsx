@@ -1,0 +1,1 @@
+export { LinkPage as default } from '@/accounts/link-page.tsx';

@@ -1,0 +1,46 @@
+import { Button, type ButtonProps, Dialog } from '@layover/ui';
+import { type ReactNode, useState } from 'react';
+import type { Role } from '@/api/types.ts';
+import { useSession } from '@/shell/session.tsx';
+import { Form, type FormProps } from './form.tsx';
+
+interface Props extends Omit<FormProps, 'beside'> {
+  title: string;
+  description: ReactNode;
+}
+
+export function FormDialog({ title, description, onClose, onSubmit, ...form }: Props & { onClose(): void }) {
+  return (
+    <Dialog title={title} description={description} onClose={onClose}>
+      <Form
+        {...form}
+        onSubmit={(field) => onSubmit(field).then(onClose)}
+        beside={
+          <Button look="quiet" onClick={onClose}>
+            Not now
+          </Button>
+        }
+      />
+    </Dialog>
+  );
+}
+
+interface AskProps extends Props {
+  label: string;
+  button?: ButtonProps;
+  needs?: Role;
+}
+
+/** A button that asks before it acts. Someone whose role is too low does not see it. */
+export function Ask({ label, button, needs = 'operator', ...dialog }: AskProps) {
+  const [open, setOpen] = useState(false);
+  if (!useSession().may(needs)) return null;
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)}>
+        {label}
+      </Button>
+      {open && <FormDialog {...dialog} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

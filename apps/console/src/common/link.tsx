@@ -1,0 +1,13 @@
+import NextLink from 'next/link';
+import type { ComponentProps } from 'react';
+import { useSession } from '@/shell/session.tsx';
+
+/** A link that stays in the chosen factory. */
+export function Link({ href, ...rest }: ComponentProps<'a'> & { href: string }) {
+  return <NextLink href={useSession().within(href)} prefetch={false} {...(rest as object)} />;
+}
+
+/** Makes a table's whole row follow the link in it. */
+export const rowLink = 'block truncate font-medium after:absolute after:inset-0';
+
+export const agentPath = (name: string) => `/agents/${encodeURIComponent(name)}`;

@@ -1,0 +1,17 @@
+export const glossary = {
+  Tower: 'The server. It starts runs and keeps every count.',
+  Flight: 'A message that carries work to an agent and causes a run.',
+  Itinerary: 'Everything that one trigger caused, with the budget that it shares.',
+  Route: 'Permission for one agent to send work to another.',
+  Barrier: 'Where the flights of a join wait until the others arrive.',
+  Pipeline: 'A named way into the factory: its first agent, its trigger and its flags.',
+  Rails: 'The limits on one itinerary. Work that reaches one is held until an admin extends it.',
+  Hops: 'How many flights deep an itinerary may go.',
+  Fuel: 'How many dollars one itinerary may spend.',
+  Spawns: 'How many further itineraries one trigger may open, counting wakes from a Layover.',
+  Reserve: 'How many dollars the whole factory may spend in a rolling window.',
+  Slots: 'How many runs the factory may have live at once.',
+  'Ground Stop': 'The kill switch. Live runs are ended and nothing starts. Waiting work is kept.',
+  Layover: 'Work that an agent has set down, to be woken later. No process runs meanwhile.',
+  Logbook: 'Notes that all of the factory’s agents share.',
+};

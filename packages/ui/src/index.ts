@@ -1,0 +1,18 @@
+export { clsx as cx } from 'clsx';
+export { Badge, Count, Dot } from './badge.tsx';
+export { Banner } from './banner.tsx';
+export { Button, type ButtonProps, buttonClass, Kbd } from './button.tsx';
+export { CodeBlock, CopyButton, Patch } from './code.tsx';
+export { type Command, CommandPalette } from './command-palette.tsx';
+export { Dialog, Drawer } from './dialog.tsx';
+export { Checkbox, Field, Input, Select, Switch, Textarea } from './field.tsx';
+export { Logo } from './logo.tsx';
+export { Menu, MenuItem } from './menu.tsx';
+export { Meter } from './meter.tsx';
+export { Facts, PageHeader, Panel, Stat } from './panel.tsx';
+export { Empty, Problem, Skeleton } from './states.tsx';
+export { type Column, Table } from './table.tsx';
+export { Tabs } from './tabs.tsx';
+export { Explained, Term } from './term.tsx';
+export { Toaster, toast } from './toaster.tsx';
+export { fillOf, type Tone, washOf } from './tone.ts';
