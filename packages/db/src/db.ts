@@ -61,12 +61,18 @@ export async function rows<T>(db: Db, query: SQL): Promise<T[]> {
 }
 
 /** Runs text with `$1` placeholders, and throws Postgres's error without Drizzle's wrapper. */
-export function runText(db: Db, text: string, values: unknown[]) {
-  return runForObjects((db._.session as Session).connection, text, values);
+export function runText(db: Db, text: string, values: unknown[], prepared?: boolean) {
+  return runForObjects((db._.session as Session).connection, text, values, prepared);
 }
 
-async function runForObjects(connection: Connection, text: string, values: unknown[]) {
-  const results = await connection.run({ text, params: values.length ? values.map(toParameter) : null });
+/** Text with no values may be a script, which cannot be prepared. */
+async function runForObjects(
+  connection: Connection,
+  text: string,
+  values: unknown[],
+  prepared = values.length > 0,
+) {
+  const results = await connection.run({ text, params: prepared ? values.map(toParameter) : null });
   return results.flatMap(toObjects);
 }
 

@@ -23,15 +23,25 @@ async function bracket<T>(
 ): Promise<T> {
   const send = (text: string) => connection.run({ text, params: null });
   let ended = false;
-  // A late statement would otherwise land in whatever uses the connection next.
-  const run: Connection['run'] = (statement) =>
-    ended ? Promise.reject(new SqlError('25P01', 'This transaction has ended.')) : connection.run(statement);
+  let isFirst = true;
+  const begun = send(commands.begin);
+  begun.catch(() => {});
+
+  const run: Connection['run'] = async (statement) => {
+    // A first query travels with BEGIN. A write may not: were BEGIN to fail, it would commit by itself.
+    const joinsBegin = isFirst && statement.text.startsWith('select ');
+    isFirst = false;
+    if (!joinsBegin) await begun;
+    // A late statement would otherwise land in whatever uses the connection next.
+    if (ended) throw new SqlError('25P01', 'This transaction has ended.');
+    return (await Promise.all([connection.run(statement), begun]))[0];
+  };
 
   try {
-    await send(commands.begin);
     const value = await work({ run }).finally(() => {
       ended = true;
     });
+    await begun;
     const [outcome] = await send(commands.commit);
     // Postgres answers the commit of a failed transaction with a rollback, and no error.
     if (outcome?.command === 'ROLLBACK') {

@@ -46,9 +46,27 @@ export class Jobs {
     return new Jobs(boss);
   }
 
-  /** Gives each new run its job and deletes those of ended runs, in the turn's own transaction. */
-  async follow(turn: Turn, tx: Db): Promise<void> {
+  /**
+   * Gives each new run its job, deletes those of ended runs, and takes up to `room` jobs, whose runs it
+   * returns. That is one round trip, in the turn's own transaction.
+   */
+  async exchange(turn: Turn, tx: Db, room: number): Promise<string[]> {
     const db = jobsAdapter(tx);
+    const writes: Promise<unknown>[] = [];
+    await this.#follow(turn, {
+      // No write's result is needed, and a connection runs statements in the order sent.
+      async executeSql(text, values) {
+        writes.push(db.executeSql(text, values));
+        return { rows: [{ count: 0 }] };
+      },
+    });
+    const taking =
+      room > 0 ? this.boss.fetch<RunJob>(runQueue, { batchSize: room, ignoreStartAfter: true, db }) : [];
+    const [jobs] = await Promise.all([taking, ...writes]);
+    return jobs.map(({ data }) => data.runId);
+  }
+
+  async #follow(turn: Turn, db: ReturnType<typeof jobsAdapter>): Promise<void> {
     const admitted = [...turn.runs].filter((run) => isLive(run) && run.jobId === null);
     const ended = [...turn.runs].filter((run) => !isLive(run) && run.jobId !== null);
     if (ended.length > 0)
@@ -61,15 +79,6 @@ export class Jobs {
     for (const run of admitted) turn.setRun(run, { jobId: randomUUID() });
     const jobs = admitted.map(({ id, jobId }) => ({ id: jobId as string, data: { runId: id } }));
     if (jobs.length > 0) await this.boss.insert(runQueue, jobs, { db });
-  }
-
-  async take(tx: Db, batchSize: number): Promise<string[]> {
-    const jobs = await this.boss.fetch<RunJob>(runQueue, {
-      batchSize,
-      ignoreStartAfter: true,
-      db: jobsAdapter(tx),
-    });
-    return jobs.map(({ data }) => data.runId);
   }
 
   async beat(jobIds: string[]): Promise<void> {

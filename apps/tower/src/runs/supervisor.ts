@@ -58,10 +58,10 @@ export class Supervisor {
 
   /** Claims runs in the transaction that admitted them where it can, so that a hop costs one commit. */
   async claim(turn: Turn, tx: Db): Promise<(() => void) | undefined> {
-    await this.options.jobs.follow(turn, tx);
     const room = this.admits ? this.#room(turn.world) : 0;
-    if (room <= 0) return undefined;
-    const claims = (await this.options.jobs.take(tx, room)).flatMap((runId) => {
+    const taken = await this.options.jobs.exchange(turn, tx, room);
+    if (taken.length === 0) return undefined;
+    const claims = taken.flatMap((runId) => {
       const run = turn.world.liveRuns.get(runId);
       return run?.status === 'starting' ? this.#claimOne(turn, run) : [];
     });
