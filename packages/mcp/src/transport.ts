@@ -8,7 +8,6 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import * as z from 'zod';
-import { maxRequestBytes } from './tools.ts';
 
 export type Registry = Record<string, { description: string; input: z.ZodType }>;
 
@@ -35,7 +34,10 @@ const textResult = (text: string, isError: boolean): CallToolResult => ({
   ...(isError && { isError }),
 });
 
-/** Serves a registry over stateless streamable HTTP, with JSON replies. The caller is already authenticated. */
+/**
+ * Serves a registry over stateless streamable HTTP, with JSON replies. The caller is already
+ * authenticated, and the request's size already limited.
+ */
 export function createToolServer<Tools extends Registry, Caller>(options: ToolServerOptions<Tools, Caller>) {
   const { version, tools, handlers, clean, explain } = options;
   const listing = Object.entries(tools).map(([name, { description, input }]) => {
@@ -73,13 +75,12 @@ export function createToolServer<Tools extends Registry, Caller>(options: ToolSe
     server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
       call(caller, params.name, params.arguments ?? {}),
     );
-    const transport = new WebStandardStreamableHTTPServerTransport({
-      enableJsonResponse: true,
-      maxRequestBodySize: maxRequestBytes,
-    });
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
     await server.connect(transport);
     try {
-      return await transport.handleRequest(request);
+      // The transport would read it through a web stream, which costs more. It refuses `null` as unparsable.
+      const parsedBody = await request.json().catch(() => null);
+      return await transport.handleRequest(request, { parsedBody });
     } finally {
       await server.close();
     }

@@ -1,14 +1,12 @@
-import { maxRequestBytes } from '@layover/mcp';
 import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import { sql } from 'drizzle-orm';
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { appRouter } from '../api/router.ts';
 import type { Tower } from '../context.ts';
 import { mcpEndpoint } from '../mcp/endpoint.ts';
 import { explainError } from './explain-error.ts';
+import { limitSize } from './limit-size.ts';
 import { oidcRoutes } from './oidc-routes.ts';
-import { refusal } from './refusal.ts';
 import { sameSiteOnly } from './same-site.ts';
 import { type Gate, Visit } from './visit.ts';
 
@@ -23,13 +21,7 @@ export function createApp(tower: Tower, gate: Gate & { isReady(): boolean }): Ho
   });
 
   app.use(sameSiteOnly(gate.site));
-  app.use(
-    bodyLimit({
-      maxSize: maxRequestBytes,
-      onError: (c) =>
-        refusal(c, 'PAYLOAD_TOO_LARGE', 'This request is over the limit of 16 MiB. Send less at once.'),
-    }),
-  );
+  app.use(limitSize);
   app.all('/mcp', (c) => mcp(c.req.raw));
   app.all('/mcp/operator', async (c) =>
     (await import('../mcp/operator.ts')).operatorEndpoint({ tower, visit: new Visit(tower, gate, c) }),

@@ -3,7 +3,6 @@ import { createToolServer, type Handlers, type ToolResult, tools } from '@layove
 import manifest from '../../package.json' with { type: 'json' };
 import type { Tower } from '../context.ts';
 import { throughOutage } from '../engine/retry.ts';
-import type { Run } from '../engine/state.ts';
 import { bearerOf, tokenRefused } from '../http/bearer.ts';
 import { explainError } from '../http/explain-error.ts';
 import { newId, sha256 } from '../ids.ts';
@@ -31,22 +30,24 @@ const handlers = Object.fromEntries(
   ]),
 ) as Handlers<typeof tools, Session>;
 
+/** A run calls its own Tower, which knows it without asking the database. Any other Tower has to ask. */
 async function authenticate(tower: Tower, token: string): Promise<Session | undefined> {
   if (tower.supervisor.grounded) return undefined;
   const tokenHash = sha256(token);
-  const isOwn = (run: Run) => run.tokenHash === tokenHash;
-  const found = await tower.engine
-    .read((world) => {
-      const run = [...world.liveRuns.values()].find(isOwn);
-      return run && { run, agent: world.agentOf(run, run.agent) };
-    })
-    .catch((error) => {
-      if (!isUnavailable(error)) throw error;
-      // The handshake changes nothing, and each call checks its token again once the database is back.
-      return tower.supervisor.runs.find(({ claim }) => sha256(claim.token) === tokenHash)?.claim;
-    });
+  // This may be a moment behind another Tower. The handshake changes nothing, and each call checks again.
+  const local = tower.supervisor.holderOf(tokenHash);
+  local?.noteMcpRequest();
+  const found =
+    local?.claim ??
+    (await tower.engine
+      .read((world) => {
+        const run = [...world.liveRuns.values()].find((each) => each.tokenHash === tokenHash);
+        return run && { run, agent: world.agentOf(run, run.agent) };
+      })
+      .catch((error) => {
+        if (!isUnavailable(error)) throw error;
+      }));
   if (!found) return undefined;
-  tower.supervisor.find(found.run.id)?.noteMcpRequest();
   return {
     tower,
     runId: found.run.id,

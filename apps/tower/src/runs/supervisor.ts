@@ -34,6 +34,8 @@ export class Supervisor {
   /** How many Towers take runs, this one among them. */
   towers = 1;
   readonly #runs = new Map<string, { local: LocalRun; settled: Promise<void> }>();
+  /** By hash, the tokens of its runs that were alive at the last commit. */
+  readonly #tokens = new Map<string, LocalRun>();
   readonly #watchdog = startWatchdog();
   readonly #giveUp = new AbortController();
   #courtesy: NodeJS.Timeout | undefined;
@@ -54,6 +56,10 @@ export class Supervisor {
 
   find(runId: string): LocalRun | undefined {
     return this.#runs.get(runId)?.local;
+  }
+
+  holderOf(tokenHash: string): LocalRun | undefined {
+    return this.#tokens.get(tokenHash);
   }
 
   /** Claims runs in the transaction that admitted them where it can, so that a hop costs one commit. */
@@ -124,8 +130,10 @@ export class Supervisor {
 
   /** Ends the processes of runs that have been told to stop, or that another Tower has settled. */
   reconcile(world: World): void {
+    this.#tokens.clear();
     for (const [id, { local }] of this.#runs) {
       const run = world.liveRuns.get(id);
+      if (run?.tokenHash) this.#tokens.set(run.tokenHash, local);
       if (!run) local.kill({ kind: 'interrupted', detail: 'Another Tower took it over.' });
       else if (run.stop?.cause === 'money') local.stop({ kind: 'halted', detail: run.stop.detail });
       else if (run.stop) local.cutOff({ kind: 'halted', detail: run.stop.detail });
