@@ -3,3 +3,4 @@ export { DatabaseOpenError, isUnavailable } from './errors.ts';
 export { jobsAdapter } from './jobs-adapter.ts';
 export { FolderLockedError, lockFolder } from './lock.ts';
 export { type Database, type DatabaseOptions, openDatabase } from './open.ts';
+export { toParameter } from './values.ts';

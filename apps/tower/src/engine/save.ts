@@ -1,9 +1,9 @@
-import { type Db, runText } from '@layover/db';
+import { type Db, runText, toParameter } from '@layover/db';
 import * as schema from '@layover/db/schema';
 import { and, eq, getTableColumns, getTableName, isNull, notExists, type SQL, sql } from 'drizzle-orm';
 import { toSnakeCase } from 'drizzle-orm/casing';
 import type { PgTable } from 'drizzle-orm/pg-core';
-import type { Turn } from './turn.ts';
+import type { Chunk, Turn } from './turn.ts';
 
 export const changeChannel = 'layover_changes';
 
@@ -12,13 +12,18 @@ interface Writer {
   encode(rows: Iterable<object>): string;
 }
 
+function encoderFor(type: string): (value: unknown) => unknown {
+  if (type.startsWith('timestamp')) return (ms) => new Date(ms as number).toISOString();
+  return type === 'bytea' ? toParameter : (value) => value;
+}
+
 /** Writes rows that come as one JSON parameter. Where `key` is taken, it does what `onConflict` says. */
 function writerFor(table: PgTable, key: string[], onConflict: 'replace' | 'add' | 'keep'): Writer {
   const name = getTableName(table);
   const columns = Object.entries(getTableColumns(table)).map(([field, column]) => ({
     field,
     name: toSnakeCase(field),
-    isTime: column.getSQLType().startsWith('timestamp'),
+    encode: encoderFor(column.getSQLType()),
   }));
   const names = columns.map((column) => column.name);
   const selected = names.map((each) =>
@@ -38,12 +43,20 @@ function writerFor(table: PgTable, key: string[], onConflict: 'replace' | 'add' 
           const encoded: Record<string, unknown> = {};
           for (const column of columns) {
             const value = (row as Record<string, unknown>)[column.field];
-            if (value !== null) encoded[column.name] = column.isTime ? new Date(value as number) : value;
+            if (value !== null) encoded[column.name] = column.encode(value);
           }
           return encoded;
         }),
       ),
   };
+}
+
+// After a commit whose answer was lost, the same place is written again, perhaps with more.
+const chunkWriter = writerFor(schema.transcriptChunks, ['run_id', 'start'], 'replace');
+
+/** Pieces of transcripts need no lock, so those of live runs are stored outside any turn. */
+export async function saveChunks(db: Db, chunks: Chunk[]): Promise<void> {
+  await runText(db, `with ${chunkWriter.statement('$1')} select 1`, [chunkWriter.encode(chunks)]);
 }
 
 const writers: [Writer, (turn: Turn) => Iterable<object>][] = [
@@ -54,6 +67,7 @@ const writers: [Writer, (turn: Turn) => Iterable<object>][] = [
   [writerFor(schema.flights, ['id'], 'replace'), (turn) => turn.flights],
   [writerFor(schema.runs, ['id'], 'replace'), (turn) => turn.runs],
   [writerFor(schema.bodies, ['root_id', 'id'], 'keep'), (turn) => turn.records.bodies],
+  [chunkWriter, (turn) => turn.records.chunks],
   [writerFor(schema.reports, ['id'], 'keep'), (turn) => turn.records.reports],
   [writerFor(schema.audit, ['id'], 'keep'), (turn) => turn.records.audit],
   [writerFor(schema.scheduleTicks, ['id'], 'keep'), (turn) => turn.records.ticks],

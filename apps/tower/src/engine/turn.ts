@@ -15,10 +15,13 @@ import type {
 } from './state.ts';
 import { include, type World } from './world.ts';
 
+export type Chunk = typeof schema.transcriptChunks.$inferSelect;
+
 /** What a turn writes besides the World's own rows. The rules never read these back. */
 export interface Records {
   bodies: (typeof schema.bodies.$inferSelect)[];
   bodyCopies: { id: string; fromRootId: string; toRootId: string }[];
+  chunks: Chunk[];
   reports: (typeof schema.reports.$inferSelect)[];
   audit: (typeof schema.audit.$inferSelect)[];
   ticks: (typeof schema.scheduleTicks.$inferSelect)[];
@@ -45,6 +48,7 @@ export class Turn {
   readonly records: Records = {
     bodies: [],
     bodyCopies: [],
+    chunks: [],
     reports: [],
     audit: [],
     ticks: [],

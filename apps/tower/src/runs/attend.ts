@@ -44,11 +44,16 @@ export async function attend(tower: Tower, local: LocalRun, giveUp: AbortSignal)
   await throughOutage(giveUp, () => saveRun(tower, run, definition, token)).catch((err) =>
     log.warn({ err }, 'The tree was not saved'),
   );
-  if (copy)
-    await throughOutage(giveUp, copy.finish).catch((err) =>
-      log.warn({ err }, 'The transcript was not copied whole'),
+  const notCopied = (err: unknown) => void log.warn({ err }, 'The transcript was not copied whole');
+  const last = copy && (await throughOutage(giveUp, copy.allButLast).catch(notCopied));
+  // Not waited for, so that it shares the settlement's commit.
+  const copied =
+    last &&
+    throughOutage(giveUp, () => tower.engine.decide((turn) => turn.records.chunks.push(last))).catch(
+      notCopied,
     );
   await throughOutage(giveUp, () => settle(tower, run, ending, storeFacts)).catch((err) =>
     log.error({ err }, 'The run could not be settled, and will be recovered as interrupted'),
   );
+  await copied;
 }

@@ -54,6 +54,10 @@ export class Supervisor {
     return Array.from(this.#runs.values(), ({ local }) => local);
   }
 
+  get size(): number {
+    return this.#runs.size;
+  }
+
   find(runId: string): LocalRun | undefined {
     return this.#runs.get(runId)?.local;
   }

@@ -12,16 +12,10 @@ export interface TranscriptBytes {
   read(start: number, length: number): Promise<Buffer>;
 }
 
-export async function readLocal(
-  { dataDir }: Tower,
-  runId: string,
-  start: number,
-  length: number,
-  into = Buffer.allocUnsafe(length),
-): Promise<Buffer> {
+async function readLocal({ dataDir }: Tower, runId: string, start: number, length: number): Promise<Buffer> {
   const file = await open(transcriptPath(dataDir, runId));
   try {
-    const { buffer, bytesRead } = await file.read(into, 0, length, start);
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, start);
     return buffer.subarray(0, bytesRead);
   } finally {
     await file.close();

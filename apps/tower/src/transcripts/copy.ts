@@ -1,9 +1,31 @@
-import { transcriptChunks } from '@layover/db/schema';
-import { sql } from 'drizzle-orm';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import type { Db } from '@layover/db';
 import type { Tower } from '../context.ts';
-import { chunkBytes, readLocal } from './bytes.ts';
+import { saveChunks } from '../engine/save.ts';
+import type { Chunk } from '../engine/turn.ts';
+import { transcriptPath } from '../runs/folder.ts';
+import { chunkBytes } from './bytes.ts';
 
-const gatherMs = 100;
+/** Copies are made on a common beat, which slows as runs multiply, so that they share their statements. */
+const beatMsFor = (runs: number): number => 100 * Math.ceil(runs / 50);
+
+const batches = new WeakMap<Db, { chunks: Chunk[]; saved: Promise<void> }>();
+
+/** Stores a chunk together with all others of the same moment. */
+function store(db: Db, chunk: Chunk): Promise<void> {
+  const chunks: Chunk[] = [];
+  const batch = batches.get(db) ?? {
+    chunks,
+    saved: setImmediate().then(() => {
+      batches.delete(db);
+      return saveChunks(db, chunks);
+    }),
+  };
+  batches.set(db, batch);
+  batch.chunks.push(chunk);
+  return batch.saved;
+}
 
 /** Copies a transcript into the database as it grows, so that any Tower can serve it. */
 export function copyTranscript(tower: Tower, runId: string, from = 0) {
@@ -12,28 +34,34 @@ export function copyTranscript(tower: Tower, runId: string, from = 0) {
   let copying = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
 
-  async function catchUp(): Promise<void> {
-    // One buffer serves a whole backlog.
-    const buffer = Buffer.allocUnsafe(chunkBytes);
-    while (copied < written) {
-      const content = await readLocal(tower, runId, copied, Math.min(chunkBytes, written - copied), buffer);
-      if (content.length === 0) return;
-      // After a commit whose answer was lost, the same place is written again, perhaps with more.
-      await tower.db
-        .insert(transcriptChunks)
-        .values({ runId, start: copied, content })
-        .onConflictDoUpdate({
-          target: [transcriptChunks.runId, transcriptChunks.start],
-          set: { content: sql`excluded.content` },
-        });
-      copied += content.length;
+  const newBuffer = () => Buffer.allocUnsafe(Math.min(chunkBytes, Math.max(0, written - copied)));
+
+  /** What has just been written is still in memory, where reading costs less than a trip to a thread. */
+  function nextChunk(buffer = newBuffer()): Chunk | undefined {
+    if (copied >= written) return undefined;
+    const file = openSync(transcriptPath(tower.dataDir, runId), 'r');
+    try {
+      const length = readSync(file, buffer, 0, Math.min(buffer.length, written - copied), copied);
+      return length > 0 ? { runId, start: copied, content: buffer.subarray(0, length) } : undefined;
+    } finally {
+      closeSync(file);
     }
   }
 
-  function flush(): Promise<void> {
+  /** Copies until at most `spare` bytes are left. */
+  function flush(spare: number): Promise<void> {
     clearTimeout(timer);
     timer = undefined;
-    const attempt = copying.then(catchUp);
+    const attempt = copying.then(async () => {
+      // One buffer serves a whole backlog.
+      const buffer = newBuffer();
+      for (const goal = written - spare; copied < goal; ) {
+        const chunk = nextChunk(buffer);
+        if (!chunk) return;
+        await store(tower.db, chunk);
+        copied += chunk.content.length;
+      }
+    });
     copying = attempt.catch(() => {});
     return attempt;
   }
@@ -41,9 +69,13 @@ export function copyTranscript(tower: Tower, runId: string, from = 0) {
   return {
     upTo(totalBytes: number): void {
       written = totalBytes;
-      // What fails now goes with the next output, or at the end.
-      timer ??= setTimeout(() => flush().catch(() => {}), gatherMs);
+      if (timer) return;
+      const beatMs = beatMsFor(tower.supervisor.size + 1);
+      // The beat after next, by when a run that is about to exit has. What fails goes with later output.
+      timer = setTimeout(() => flush(0).catch(() => {}), beatMs * 2 - (Date.now() % beatMs));
     },
-    finish: flush,
+    finish: () => flush(0),
+    /** Copies all but a last chunk, which it returns for the caller to store. */
+    allButLast: () => flush(chunkBytes).then(() => nextChunk()),
   };
 }
