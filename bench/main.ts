@@ -2,12 +2,16 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { startPostgres } from '@layover/db/testing/postgres';
 import { Argument, program } from 'commander';
+import { crowd } from './parts/crowd.ts';
+import { history } from './parts/history.ts';
 import { hops } from './parts/hops.ts';
+import { idle } from './parts/idle.ts';
+import { largeInputs } from './parts/inputs.ts';
 import type { Bench } from './support/bench.ts';
 import { msOf } from './support/figures.ts';
 import { useServer } from './support/postgres.ts';
 
-const parts = { hops };
+const parts = { hops, idle, crowd, history, inputs: largeInputs };
 type Part = keyof typeof parts;
 
 const options = program
