@@ -79,6 +79,7 @@ describeWithPostgres('a server in trouble', () => {
     const { db } = await open(server.url);
     await db.execute('create table slots (taken int); insert into slots values (0)');
     const outcome = frozen.db.transaction(async (tx) => {
+      await tx.execute(sql`select 1`);
       // A statement sent in two parts would leave a pause that the server does not count as idle.
       const before = proxy.sent();
       await tx.execute(sql`update slots set taken = ${'1'} where ${'a'} = ${'a'}::text`);

@@ -1,7 +1,6 @@
-import type { Db } from '@layover/db';
-import { bodies, reports } from '@layover/db/schema';
-import { and, eq, sql } from 'drizzle-orm';
-import { isAmong } from '../engine/load.ts';
+import { type Db, runText } from '@layover/db';
+import { reports } from '@layover/db/schema';
+import { eq } from 'drizzle-orm';
 
 export type Report = typeof reports.$inferSelect;
 
@@ -12,10 +11,12 @@ export async function loadTexts(
   ids: string[],
   length = 2 ** 30,
 ): Promise<(id: string) => string> {
-  const rows = await db
-    .select({ id: bodies.id, text: sql<string>`substr(${bodies.text}, 1, ${length}::int)` })
-    .from(bodies)
-    .where(and(eq(bodies.rootId, rootId), isAmong(bodies.id, ids)));
+  // Plain text, because every run's start waits for this, and building it took longer than running it.
+  const rows = (await runText(
+    db,
+    'select id, substr(text, 1, $3::int) as text from bodies where root_id = $1 and id = any($2::text[])',
+    [rootId, ids, length],
+  )) as { id: string; text: string }[];
   const texts = new Map(rows.map(({ id, text }) => [id, text]));
   return (id) => texts.get(id) ?? '';
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Launch } from './types.ts';
@@ -15,5 +16,7 @@ export async function writeRunFiles({ files, links = {} }: Launch, runDir: strin
 }
 
 /** Call it once the run's cost is on record: until then a reader may need what is there. */
-export const removeScratch = (runDir: string): Promise<void> =>
-  rm(join(runDir, scratchFolder), { recursive: true, force: true });
+export async function removeScratch(runDir: string): Promise<void> {
+  const folder = join(runDir, scratchFolder);
+  if (existsSync(folder)) await rm(folder, { recursive: true, force: true });
+}

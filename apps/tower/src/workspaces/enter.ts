@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runTrees, type TreeState } from '@layover/db/schema';
@@ -113,7 +114,7 @@ export async function enterWorkspace(tower: Tower, claim: Claim, entry: Entry): 
         `"per-itinerary" needs a git repository, and ${cwd} is neither one nor a folder with files that one tracks. Commit its files, or point work_dir at a repository.`,
       );
     }
-    await mkdir(cwd, { recursive: true });
+    if (!existsSync(cwd)) await mkdir(cwd, { recursive: true });
     return { cwd, reads: [], writes: [] };
   }
   const store = await openStore(tower, place);
