@@ -50,7 +50,10 @@ export async function crowd(bench: Bench): Promise<void> {
     }
   });
   const cpuShare = (cpuMsOf(tower.pid) - cpuBefore) / ms;
-  const rows = tools.map(async ({ name, calls }) => [`\`${name}\`, p50 / p99 ms`, spread(await Promise.all(calls))]);
+  const rows = tools.map(async ({ name, calls }) => [
+    `\`${name}\`, p50 / p99 ms`,
+    spread(await Promise.all(calls)),
+  ]);
   printTable(
     `${runs} live runs that print 10 lines a second, and ${consoles} consoles.`,
     ['', 'Layover'],

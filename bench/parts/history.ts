@@ -92,11 +92,16 @@ async function compareQueues(bench: Bench, flights: number): Promise<void> {
   await repeat(flights + 1, () => full.api.itineraries.trigger.mutate({ name: 'parked', body: 'Wait.' }));
   const towers = [empty, full];
   for (const tower of towers) await runChains(tower, bench.sized(30));
-  const asks = await interleaved(bench.sized(40), towers, ({ api }) => msOf(() => api.factories.status.query()));
+  const asks = await interleaved(bench.sized(40), towers, ({ api }) =>
+    msOf(() => api.factories.status.query()),
+  );
   printTable(
     'A backlog: p50 / p95 ms.',
     ['', 'None queued', `${figure(flights)} queued`, 'Ratio'],
-    [comparison('Send to start', await compareHandOffs(bench, towers)), comparison('`factories.status`', asks)],
+    [
+      comparison('Send to start', await compareHandOffs(bench, towers)),
+      comparison('`factories.status`', asks),
+    ],
   );
 }
 

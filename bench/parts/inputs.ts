@@ -19,7 +19,11 @@ interface Input {
   /** What it adds to the factory's file. */
   toml?(size: number): string;
   /** Brings a Tower to that size, and gives what to time. `call` calls a tool as a live run of `ping`. */
-  prepare(tower: BenchTower, size: number, call: (name: string, input?: object) => Promise<string>): Promise<Uses>;
+  prepare(
+    tower: BenchTower,
+    size: number,
+    call: (name: string, input?: object) => Promise<string>,
+  ): Promise<Uses>;
 }
 
 async function work({ api }: BenchTower, name: string): Promise<void> {
@@ -78,7 +82,12 @@ const inputs: Input[] = [
     size: 10_000,
     async prepare({ api, cli }, size, call) {
       const file = join(newFolder(), 'memory.md');
-      writeFileSync(file, Array.from({ length: size * 20 }, lesson).join('\n').slice(0, size * 1000));
+      writeFileSync(
+        file,
+        Array.from({ length: size * 20 }, lesson)
+          .join('\n')
+          .slice(0, size * 1000),
+      );
       const edit = async () => {
         const basedOn = (await api.memory.history.query({ agent: 'ping', limit: 1 })).items[0]?.revision ?? 0;
         await api.memory.edit.mutate({ agent: 'ping', text: lesson() + readFileSync(file, 'utf8'), basedOn });
@@ -125,7 +134,9 @@ async function prepared(bench: Bench, { toml, prepare }: Input, size: number) {
   const factory = writeFactory({ slots: 16, command, more: editRunner + (toml?.(size) ?? '') });
   const tower = await startTower(bench, { factory, databaseUrl: await bench.server.newDatabase() });
   const [run] = await start(tower, 1);
-  const uses = await prepare(tower, size, (name, input) => callTool(tower.url, run?.token ?? '', name, input));
+  const uses = await prepare(tower, size, (name, input) =>
+    callTool(tower.url, run?.token ?? '', name, input),
+  );
   return { ...tower, uses };
 }
 

@@ -23,7 +23,8 @@ async function copierOf(db: Db, table: string): Promise<string> {
     // Bodies are cut short, which spares gigabytes and leaves their index at full size.
     if (table === 'bodies' && name === 'text') return 'left(text, 60)';
     if (name === 'title') return `'Fix issue ' || n || ' in ' || left(md5(n::text), 8) || ', and add a test'`;
-    if (name === 'state' && table === 'itineraries') return `case when n % 10 = 0 then 'failed' else state end`;
+    if (name === 'state' && table === 'itineraries')
+      return `case when n % 10 = 0 then 'failed' else state end`;
     return idColumns.includes(name) ? copyOf(name) : `"${name}"`;
   });
   await runText(db, `create table real_${table} as table ${table}`, []);
@@ -47,7 +48,11 @@ const records = `
     from itineraries where state = 'failed'`;
 
 /** Runs one real chain, and copies its rows until a year holds `runs` runs. */
-export async function seedHistory(bench: Bench, where: { databaseUrl?: string; dataDir: string }, runs: number) {
+export async function seedHistory(
+  bench: Bench,
+  where: { databaseUrl?: string; dataDir: string },
+  runs: number,
+) {
   {
     await using tower = await startLayover(bench, 1, where);
     await runChains(tower, 1);
@@ -60,7 +65,11 @@ export async function seedHistory(bench: Bench, where: { databaseUrl?: string; d
     for (let first = 1; first <= chains; first += chainsAtOnce) {
       await db.transaction(async (tx) => {
         // Skips the checks of foreign keys, which would take most of the time.
-        await runText(tx, 'set local session_replication_role = replica; set local synchronous_commit = off', []);
+        await runText(
+          tx,
+          'set local session_replication_role = replica; set local synchronous_commit = off',
+          [],
+        );
         const last = Math.min(chains, first + chainsAtOnce - 1);
         await runText(tx, copier, [first, last, (365 * 86_400) / (chains + 1)]);
       });

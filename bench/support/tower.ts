@@ -24,15 +24,7 @@ export type BenchTower = Awaited<ReturnType<typeof startTower>>;
 export async function startTower({ nodeArgs }: Bench, setting: TowerSetting) {
   const { factory, databaseUrl, dataDir = newFolder(), confined, command = builtCommand } = setting;
   const where = ['--config', join(factory, 'layover.toml'), '--data-dir', dataDir];
-  const flags = [
-    '--addr',
-    '127.0.0.1:0',
-    ...(confined
-      ? []
-      : [
-          /*NOCONFINE*/
-        ]),
-  ];
+  const flags = ['--addr', '127.0.0.1:0', '--no-console', ...(confined ? [] : ['--no-confine'])];
   const logPath = join(newFolder(), 'log');
   const log = openSync(logPath, 'a');
   const began = performance.now();
