@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { towers } from '@layover/db/schema';
 import { getTableColumns, sql } from 'drizzle-orm';
 import * as z from 'zod';
@@ -11,6 +12,9 @@ import { inFactory, label } from '../inputs.ts';
 import { commits } from '../live.ts';
 import { admin, operator, router, scopedViewer, viewer } from '../trpc.ts';
 import { iso } from '../values.ts';
+
+/** A busy Tower commits hundreds of times a second, and a subscriber needs no event for each. */
+const gatherChangesMs = 100;
 
 export const towerRouter = router({
   /** The Tower that answers. */
@@ -45,6 +49,7 @@ export const towerRouter = router({
         : { itineraries: [...itineraries], factories: [...factories] };
       if (first || !scope || seen.itineraries.length > 0) yield { everything: first, ...seen };
       first = false;
+      await setTimeout(gatherChangesMs);
     }
   }),
 
