@@ -16,7 +16,11 @@ import { type RunCaller, workTools } from './work-tools.ts';
 /** A call waits this long for a database that is restarting. Agent CLIs give a tool a minute or more. */
 const outagePatienceMs = 50_000;
 
-type Session = Omit<RunCaller, 'callId'> & { secrets: string[] };
+type Session = Omit<RunCaller, 'callId'> & {
+  secrets: string[];
+  /** Set when a tool finds that the token has died since it was accepted. */
+  isDead?: boolean;
+};
 
 const implemented: Handlers<typeof tools, RunCaller> = { ...workTools, ...memoryTools, ...learningTools };
 
@@ -63,7 +67,11 @@ export function mcpEndpoint(tower: Tower): (request: Request) => Promise<Respons
     tools,
     handlers,
     clean: ({ secrets }, input) => createMasker(secrets).value(input),
-    explain: ({ runId }, error) => explainError(tower.log.child({ run: runId }), error).message,
+    explain(session, error) {
+      const { code, message } = explainError(tower.log.child({ run: session.runId }), error);
+      session.isDead ||= code === 'unauthorized';
+      return message;
+    },
   });
   const countRefusal = incidentCounter(
     tower,
@@ -76,7 +84,8 @@ export function mcpEndpoint(tower: Tower): (request: Request) => Promise<Respons
     const session = token === undefined ? undefined : await authenticate(tower, token);
     // `curl -d` calls its body a form. No cookie opens this path, so the type guards against nothing.
     request.headers.set('content-type', 'application/json');
-    if (session) return respond(request, session);
+    const response = session && (await respond(request, session));
+    if (response && !session.isDead) return response;
     countRefusal();
     return tokenRefused('This token is unknown, or its run has ended.');
   };
