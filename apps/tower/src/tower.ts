@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { getRequestListener } from '@hono/node-server';
 import type { Source } from '@layover/config';
-import { lockFolder, openDatabase } from '@layover/db';
+import { isUnavailable, lockFolder, openDatabase } from '@layover/db';
 import { engine as engineRow } from '@layover/db/schema';
 import type { Logger } from 'pino';
 import { localAdmin } from './accounts/actor.ts';
@@ -10,7 +10,9 @@ import { watchRevocations } from './accounts/revocations.ts';
 import { Confinement } from './confinement/confinement.ts';
 import type { Tower } from './context.ts';
 import { type Commit, Engine } from './engine/engine.ts';
+import { throughOutage } from './engine/retry.ts';
 import { keepAwake } from './engine/wake.ts';
+import { LayoverError, messageOf } from './errors.ts';
 import { watchGroundStopFile } from './factories/ground-stop.ts';
 import { createApp } from './http/app.ts';
 import { listen } from './http/listen.ts';
@@ -27,6 +29,8 @@ import { clearServing, ensureIdentity, markServing } from './tower-files.ts';
 import { push } from './versions/push.ts';
 import { cleanUp, cleanUpEveryMs } from './workspaces/clean-up.ts';
 
+/** A database that goes away during start-up is given this long to come back. */
+const startPatienceMs = 20_000;
 const pruneEveryMs = 3_600_000;
 
 export interface TowerOptions {
@@ -137,8 +141,7 @@ async function announceConfinement({ confinement, log }: Tower): Promise<void> {
   log[level](`Runs are not confined, so they can read the Tower's token and secrets. ${status.detail}`);
 }
 
-/** Starts a Tower. When this resolves, what an earlier one left is settled and triggers are accepted. */
-export async function startTower(options: TowerOptions): Promise<RunningTower> {
+async function tryToStart(options: TowerOptions): Promise<RunningTower> {
   const { dataDir, log, factory } = options;
   const closers: (() => unknown)[] = [];
   const defer: Defer = (close) => closers.unshift(close);
@@ -216,3 +219,12 @@ export async function startTower(options: TowerOptions): Promise<RunningTower> {
     throw error;
   }
 }
+
+/** Starts a Tower. When this resolves, what an earlier one left is settled and triggers are accepted. */
+export const startTower = (options: TowerOptions): Promise<RunningTower> =>
+  throughOutage(AbortSignal.timeout(startPatienceMs), () => tryToStart(options)).catch((cause) => {
+    if (!isUnavailable(cause)) throw cause;
+    const reason = messageOf(cause.cause ?? cause);
+    const message = `The Tower could not start, because its database or disk kept failing (${reason}). Put that right and start it again; nothing was lost.`;
+    throw new LayoverError('unavailable', message, { cause });
+  });
