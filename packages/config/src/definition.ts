@@ -55,6 +55,8 @@ export interface Defaults {
   maxConcurrentRuns: number;
   maxSpawnGenerations: number;
   maxSpawns: number;
+  /** What a poll is given. Each agent's own list has these in it. */
+  envFrom: EnvName[];
 }
 
 /** Dollars per million tokens. */
@@ -161,6 +163,7 @@ export interface Webhook {
   key?: string;
   topic?: string;
   ref?: string;
+  wakeOnly: boolean;
 }
 
 export interface Pipeline {
@@ -170,6 +173,8 @@ export interface Pipeline {
   entry?: string;
   schedule?: Schedule;
   poll?: string[];
+  /** Set wherever `poll` is. */
+  pollTimeoutMs?: number;
   webhook?: Webhook;
   overlap: 'skip' | 'allow';
   workspace: 'shared' | 'per-itinerary';

@@ -15,7 +15,7 @@ import { toMicros } from '../units.ts';
 import { buildAgent } from './agent.ts';
 import { buildFlag, buildPipeline, buildRoute } from './pipeline.ts';
 import { buildRunner } from './runner.ts';
-import { filled, list, mapOf, money, nameList, words } from './values.ts';
+import { envNames, filled, list, mapOf, money, nameList, words } from './values.ts';
 
 /** These keys have defaults, so only a malformed value, which is an error, gives none. */
 const span = <Table extends object>(table: Table, key: keyof Table & string): number =>
@@ -61,6 +61,7 @@ export function buildDefinition(source: Source, file: FactoryFile): Definition {
       maxConcurrentRuns: defaults.max_concurrent_runs,
       maxSpawnGenerations: defaults.max_spawn_generations,
       maxSpawns: defaults.max_spawns,
+      envFrom: envNames(list(defaults.env_from)),
     },
     reserve: {
       limit: reserve.fuel_usd === 0 ? null : toMicros(reserve.fuel_usd),

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { Flag, Pipeline, Route } from '../definition.ts';
 import type { Entry } from '../schema/file.ts';
-import { pipelineTable, routeTable } from '../schema/pipelines.ts';
+import { pipelineTable, routeTable, triggerTable } from '../schema/pipelines.ts';
 import { flagTable } from '../schema/settings.ts';
 import { durationOf } from '../schema/values.ts';
 import { dotted, filled, list, mapOf, money, nameList, words } from './values.ts';
@@ -10,13 +10,14 @@ export const buildFlag = (flag: Entry<'flags'>): Flag => filled(flagTable, flag)
 
 function buildTrigger(
   trigger: Entry<'pipelines'>['trigger'],
-): Pick<Pipeline, 'schedule' | 'poll' | 'webhook'> {
+): Pick<Pipeline, 'schedule' | 'poll' | 'pollTimeoutMs' | 'webhook'> {
   if (typeof trigger !== 'object') return {};
   const { cron, webhook } = trigger;
   const everyMs = durationOf(trigger, 'every');
   return {
     schedule: everyMs !== undefined ? { everyMs } : cron !== undefined ? { cron: cron.trim() } : undefined,
     poll: words(trigger.poll),
+    pollTimeoutMs: trigger.poll ? durationOf(filled(triggerTable, trigger), 'poll_timeout') : undefined,
     webhook: webhook && {
       secretFrom: webhook.secret_from ?? '',
       events: nameList(webhook.events),
@@ -25,6 +26,7 @@ function buildTrigger(
       key: webhook.key,
       topic: webhook.topic,
       ref: webhook.ref,
+      wakeOnly: webhook.wake_only ?? false,
     },
   };
 }

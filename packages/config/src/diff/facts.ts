@@ -117,6 +117,8 @@ function pipelineFacts(pipeline: Pipeline, definition: Definition): Facts {
     entry: risky(pipeline.entry),
     trigger: risky(describeTrigger(pipeline)),
     poll: code(pipeline.poll),
+    poll_timeout: time(pipeline.pollTimeoutMs),
+    'env_from of poll': risky(pipeline.poll && describeEnv(definition.defaults.envFrom)),
     webhook: risky(pipeline.webhook),
     overlap: grant(pipeline.overlap, pipeline.overlap === 'allow'),
     workspace: grant(pipeline.workspace, pipeline.workspace === 'shared'),

@@ -3,6 +3,7 @@ import type { Pipeline } from '../definition.ts';
 import { error, type KeyPath, type Problem, quote } from '../findings.ts';
 import type { Entry } from '../schema/file.ts';
 import { atMostOne, type Rule, required } from './rule.ts';
+import { checkWebhook } from './webhooks.ts';
 
 function cronProblem(cron: string, at: KeyPath): Problem | undefined {
   const fix = 'Give minute, hour, day, month and weekday, as in "0 9 * * 1-5".';
@@ -25,8 +26,7 @@ function* checkTrigger(trigger: Entry<'pipelines'>['trigger'], { schedule, poll 
   if (typeof trigger !== 'object') return;
   const every = trigger.every_sec === undefined ? 'every' : 'every_sec';
   yield* atMostOne(trigger, at, every, 'cron');
-  if (trigger.webhook)
-    yield* required(trigger.webhook, [...at, 'webhook'], 'secret_from', '"WEBHOOK_SECRET"');
+  if (trigger.webhook) yield* checkWebhook(trigger.webhook, [...at, 'webhook']);
   if (schedule && 'cron' in schedule) {
     const problem = cronProblem(schedule.cron, [...at, 'cron']);
     if (problem) yield problem;

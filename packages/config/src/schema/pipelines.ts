@@ -15,7 +15,7 @@ import {
   variable,
 } from './values.ts';
 
-const webhookTable = z.strictObject({
+export const webhookTable = z.strictObject({
   secret_from: key(variable, 'The variable that holds the signing secret. Required.'),
   events: key(names, 'The event types to accept. By default, all.'),
   when: key(fieldChoices, 'The value, or one of the values, that each field of the event must have.'),
@@ -23,12 +23,17 @@ const webhookTable = z.strictObject({
   key: key(text, 'A template for the key. A key that the pipeline has seen starts nothing.'),
   topic: key(text, 'A template for the topic, which wakes a Layover booked with it.'),
   ref: key(text, 'A template for the git ref that the work starts from.'),
+  wake_only: key(
+    z.boolean(),
+    'Whether an event is ignored unless work with its topic is waiting or under way.',
+  ),
 });
 
-const triggerTable = z.strictObject({
+export const triggerTable = z.strictObject({
   ...duration('every', 'sec', 'The time between ticks, a minute or more.'),
   cron: key(text, "A five-field cron expression, in the factory's time zone."),
   poll: key(command, 'A command run on each tick. Each JSON line that it prints is a trigger.'),
+  ...duration('poll_timeout', 'sec', 'The longest that `poll` may run.', { fallback: '1m' }),
   webhook: key(webhookTable, 'Accepts signed events at `/hooks/FACTORY/PIPELINE`.'),
 });
 

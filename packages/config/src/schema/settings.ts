@@ -122,5 +122,5 @@ export const notifyTable = z.strictObject({
   url_from: key(variable, 'The variable that holds the URL to post to. Required.'),
   format: z.enum(['json', 'slack']).default('json').describe('The shape of the message.'),
   secret_from: key(variable, 'The variable that holds the secret to sign with.'),
-  on: key(choices(notifyEvents), 'The events to send. By default, all.'),
+  on: key(choices(notifyEvents), 'The events to send. By default, all but `finished`.'),
 });

@@ -31,6 +31,10 @@ export interface ScheduleState {
   rule: string;
   nextAt: number | null;
   skipsInARow: number;
+  /** A tick's poll: waiting for a Tower, or one Tower's until `until`. */
+  poll?: 'due' | { id: string; towerId: string; until: number } | null;
+  /** How its last poll went wrong. */
+  pollFailure?: { cause: string; output: string } | null;
 }
 
 export interface ReserveHold {
