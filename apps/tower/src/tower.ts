@@ -17,6 +17,10 @@ import { watchGroundStopFile } from './factories/ground-stop.ts';
 import { createApp } from './http/app.ts';
 import { listen } from './http/listen.ts';
 import { siteOf } from './http/site.ts';
+import { startCourier } from './notifications/courier.ts';
+import { enqueueNotices } from './notifications/enqueue.ts';
+import { Outbox } from './notifications/outbox.ts';
+import { startPolling } from './polling/poller.ts';
 import { machineId } from './processes/index.ts';
 import { startHeartbeat } from './recovery/heartbeat.ts';
 import { reviewSettledElsewhere, settleOwnLeftovers } from './recovery/ownerless.ts';
@@ -53,7 +57,7 @@ export interface TowerOptions {
   /** The most runs at once on this Tower. Slots bound them anyway. */
   capacity?: number;
   watchOnly?: boolean;
-  /** Opened for one command: it starts no runs, fires no schedule, prunes nothing and cannot be found. */
+  /** Opened for one command: it starts no runs, fires no schedule, sends no message, prunes nothing and cannot be found. */
   visiting?: boolean;
   /** Whether it is to be stopped as soon as it has started, and so must take no runs. */
   stopAsked?(): boolean;
@@ -96,6 +100,7 @@ async function assemble(
   await db.insert(engineRow).values({ id: 1, revision: 0 }).onConflictDoNothing();
   const jobs = await Jobs.open(db, log);
   defer(() => jobs.close());
+  const outbox = await Outbox.open(jobs.boss, db);
 
   const supervisor: Supervisor = new Supervisor(() => tower, {
     jobs,
@@ -108,6 +113,7 @@ async function assemble(
     admits: () => supervisor.admits,
     firesSchedules: !options.visiting,
     beforeSave: (turn, tx) => supervisor.claim(turn, tx),
+    afterSave: (turn, tx, opened) => enqueueNotices(outbox, turn, tx, opened),
   });
   defer(() => engine.idle());
   const tower: Tower = {
@@ -131,7 +137,7 @@ async function assemble(
       log.info({ itinerary, factory, state, detail }, 'Itinerary changed');
   });
   if (options.onCommit) engine.on('commit', options.onCommit);
-  return { tower, localToken, listener, database, site };
+  return { tower, localToken, listener, database, site, outbox };
 }
 
 async function announceConfinement({ confinement, log }: Tower): Promise<void> {
@@ -146,7 +152,8 @@ async function tryToStart(options: TowerOptions): Promise<RunningTower> {
   const closers: (() => unknown)[] = [];
   const defer: Defer = (close) => closers.unshift(close);
   const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
+  const hurry = new AbortController();
+  setMaxListeners(0, closing.signal, hurry.signal);
   let supervisor: Supervisor | undefined;
   let stopping = false;
   let beginStop = () => {};
@@ -166,6 +173,7 @@ async function tryToStart(options: TowerOptions): Promise<RunningTower> {
     stopping = true;
     if (supervisor) supervisor.takesRuns = false;
     if (now) {
+      hurry.abort();
       supervisor?.giveUp();
       supervisor?.cutOffAll({
         kind: 'interrupted',
@@ -177,7 +185,7 @@ async function tryToStart(options: TowerOptions): Promise<RunningTower> {
   }
 
   try {
-    const { tower, localToken, listener, database, site } = await assemble(options, defer, {
+    const { tower, localToken, listener, database, site, outbox } = await assemble(options, defer, {
       closing: closing.signal,
       isStopping: () => stopping,
       stop,
@@ -204,6 +212,8 @@ async function tryToStart(options: TowerOptions): Promise<RunningTower> {
     });
     defer(await keepAwake(tower, database));
     defer(startHeartbeat(tower));
+    defer(await startCourier(tower, database, outbox, hurry.signal));
+    defer(startPolling(tower, hurry.signal));
     defer(
       every(pruneEveryMs, () =>
         prune(tower).catch((err) => log.warn({ err }, 'History could not be pruned')),

@@ -4,7 +4,7 @@ import { LayoverError } from '../errors.ts';
 import { conclude } from './conclude.rules.ts';
 import { type Changed, loadItineraries, refresh } from './load.ts';
 import { save } from './save.ts';
-import type { GroundStop, Itinerary } from './state.ts';
+import type { GroundStop, InboxItem, Itinerary } from './state.ts';
 import { Turn } from './turn.ts';
 import { World } from './world.ts';
 
@@ -23,6 +23,8 @@ export interface EngineOptions {
   firesSchedules?: boolean;
   /** Runs in every transaction once the rules are done. What it returns is called after the commit. */
   beforeSave(turn: Turn, tx: Db): Promise<(() => void) | undefined>;
+  /** Runs last in a transaction that changed something, with the inbox items that it opened. */
+  afterSave?(turn: Turn, tx: Db, opened: InboxItem[]): Promise<void>;
 }
 
 interface Request {
@@ -151,7 +153,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
   }
 
   async #commit(batch: Request[]): Promise<(() => void)[]> {
-    const { db, now, admits, firesSchedules, beforeSave } = this.options;
+    const { db, now, admits, firesSchedules, beforeSave, afterSave } = this.options;
     const borrowed: string[] = [];
     let turn: Turn | undefined;
     let others: Changed | undefined;
@@ -173,7 +175,10 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
         const answers = await this.#apply(batch, { turn, tx, load });
         conclude(turn, { admits: admits(), firesSchedules });
         const afterCommit = await beforeSave(turn, tx);
-        if (turn.changes > 0) await save(tx, turn);
+        if (turn.changes > 0) {
+          const opened = await save(tx, turn);
+          await afterSave?.(turn, tx, opened);
+        }
         return { answers, afterCommit };
       });
       afterCommit?.();

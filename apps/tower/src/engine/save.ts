@@ -3,6 +3,7 @@ import * as schema from '@layover/db/schema';
 import { and, eq, getTableColumns, getTableName, isNull, notExists, type SQL, sql } from 'drizzle-orm';
 import { toSnakeCase } from 'drizzle-orm/casing';
 import type { PgTable } from 'drizzle-orm/pg-core';
+import type { InboxItem } from './state.ts';
 import type { Chunk, Turn } from './turn.ts';
 
 export const changeChannel = 'layover_changes';
@@ -77,8 +78,9 @@ const writers: [Writer, (turn: Turn) => Iterable<object>][] = [
   ],
 ];
 
-async function saveInbox(tx: Db, turn: Turn): Promise<void> {
+async function saveInbox(tx: Db, turn: Turn): Promise<InboxItem[]> {
   const { inbox, tasks } = schema;
+  const opened = new Map<string, InboxItem>();
   const settle = (which: SQL | undefined) =>
     tx
       .update(inbox)
@@ -87,26 +89,34 @@ async function saveInbox(tx: Db, turn: Turn): Promise<void> {
   for (const change of turn.records.inbox) {
     if ('settle' in change) {
       await settle(eq(inbox.key, change.settle));
+      opened.delete(change.settle);
       continue;
     }
     const { count = 1, itineraryId, runId, detail } = change.raise;
-    await tx
+    const id = turn.id('inb');
+    const [item] = await tx
       .insert(inbox)
-      .values({ ...change.raise, id: turn.id('inb'), count, createdAt: turn.now, lastSeenAt: turn.now })
+      .values({ ...change.raise, id, count, createdAt: turn.now, lastSeenAt: turn.now })
       .onConflictDoUpdate({
         target: inbox.key,
         targetWhere: isNull(inbox.settledAt),
         set: { count: sql`${inbox.count} + ${count}`, lastSeenAt: turn.now, itineraryId, runId, detail },
-      });
+      })
+      .returning();
+    if (item?.id === id) opened.set(item.key, item);
   }
   for (const key of new Set(turn.records.unawaited)) {
     const waiting = tx.select().from(tasks).where(eq(tasks.helpKey, key));
     await settle(and(eq(inbox.key, key), notExists(waiting)));
   }
+  return [...opened.values()];
 }
 
-/** Stores a turn under the next revision, and tells the other Towers. Its rows go in one statement. */
-export async function save(tx: Db, turn: Turn): Promise<void> {
+/**
+ * Stores a turn under the next revision, and tells the other Towers. Its rows go in one statement.
+ * Returns the inbox items that it opened.
+ */
+export async function save(tx: Db, turn: Turn): Promise<InboxItem[]> {
   const { world } = turn;
   const revision = ++world.revision;
   for (const row of [...turn.factories, ...turn.spend, ...turn.itineraries]) Object.assign(row, { revision });
@@ -129,5 +139,5 @@ export async function save(tx: Db, turn: Turn): Promise<void> {
       select ${toRootId}::text, id, text from bodies where root_id = ${fromRootId} and id = ${id}
       on conflict do nothing`);
   }
-  await saveInbox(tx, turn);
+  return saveInbox(tx, turn);
 }

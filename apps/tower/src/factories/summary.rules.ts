@@ -4,6 +4,7 @@ import type { Turn } from '../engine/turn.ts';
 import { syncConcerns } from '../inbox/concerns.rules.ts';
 import { earliestAfter } from '../itineraries/summary.rules.ts';
 import { Reserve } from '../money/reserve.rules.ts';
+import { aboutPolls, claimOf } from '../polling/polls.rules.ts';
 import { waitsOnReservations } from '../runs/admission.rules.ts';
 
 const skipsWorthTelling = 3;
@@ -47,6 +48,7 @@ export function summarizeFactory(turn: Turn, factory: Factory): void {
   turn.setFactory(factory, { reserveHold: reserve.holdOver(held.map(({ sample }) => sample)) });
   const concerns: Concern[] = [
     ...aboutReserve(turn, factory, reserve),
+    ...aboutPolls(factory),
     ...factory.pauses.map((pause) => aboutPause(factory, pause)),
     ...factory.schedules
       .filter(({ skipsInARow }) => skipsInARow >= skipsWorthTelling)
@@ -68,6 +70,7 @@ export function summarizeFactory(turn: Turn, factory: Factory): void {
     wakeAt: earliestAfter(turn.now, [
       // A tick that this turn left untaken stays due.
       ...factory.schedules.map(({ nextAt }) => nextAt && Math.max(nextAt, turn.now + 1)),
+      ...factory.schedules.map((state) => claimOf(state)?.until ?? null),
       ...factory.pauses.map(({ until }) => until),
       factory.reserveHold?.until ?? null,
       reserve.lowUntil,

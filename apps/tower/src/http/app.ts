@@ -4,6 +4,7 @@ import { Hono } from 'hono';
 import { appRouter } from '../api/router.ts';
 import type { Tower } from '../context.ts';
 import { mcpEndpoint } from '../mcp/endpoint.ts';
+import { webhookRoutes } from '../webhooks/routes.ts';
 import { explainError } from './explain-error.ts';
 import { limitSize } from './limit-size.ts';
 import { oidcRoutes } from './oidc-routes.ts';
@@ -20,8 +21,10 @@ export function createApp(tower: Tower, gate: Gate & { isReady(): boolean }): Ho
     return ready ? c.text('ready\n') : c.text('not ready\n', 503);
   });
 
-  app.use(sameSiteOnly(gate.site));
   app.use(limitSize);
+  // A signature is all that counts here, so a tunnel can bring events under a name that opens nothing else.
+  app.route('/hooks', webhookRoutes(tower));
+  app.use(sameSiteOnly(gate.site));
   app.all('/mcp', (c) => mcp(c.req.raw));
   app.all('/mcp/operator', async (c) =>
     (await import('../mcp/operator.ts')).operatorEndpoint({ tower, visit: new Visit(tower, gate, c) }),

@@ -28,6 +28,17 @@ export interface Trigger extends Pick<WayIn, 'origin' | 'by'> {
   ref?: string;
   /** Whether it comes from a token that is limited to this pipeline. */
   limited?: boolean;
+  /** Whether it is only for work that holds its topic. */
+  wakeOnly?: boolean;
+}
+
+/** What an event or a poll's line asks for. */
+export type Work = Pick<Trigger, 'body' | 'key' | 'topic' | 'ref'>;
+
+export class TopicUnclaimed extends LayoverError {
+  constructor() {
+    super('not_found', 'No work with its topic is waiting or under way, and this pipeline is wake_only.');
+  }
 }
 
 function entryFor(definition: Definition, name: string): Pick<WayIn, 'pipeline' | 'entry'> {
@@ -97,6 +108,7 @@ export function trigger(turn: Turn, factory: Factory, request: Trigger): Flight 
   const { body, key = null, topic: asked = null, ref = null } = request;
   const title = firstLine(body);
   const holder = asked === null ? undefined : holderOf(turn.world, factory, asked, request);
+  if (!holder && request.wakeOnly) throw new TopicUnclaimed();
   const fenced = asked === null ? null : fencedTopic(request.name, asked);
   const topic = (holder ? holder.topic === fenced : request.limited) ? fenced : asked;
   if (holder) {

@@ -15,7 +15,15 @@ export interface Triggered {
   outcome: 'started' | 'duplicate' | 'woke' | 'waiting';
 }
 
-type Request = Trigger & { factory?: string };
+interface Request extends Trigger {
+  factory?: string;
+  /** Names this very event, so that it starts nothing if it comes again. */
+  delivery?: string;
+}
+
+/** No key that a caller gives has a NUL in it, so none can pass for a delivery. */
+const keysOf = ({ key, delivery }: Request): string[] =>
+  [key, delivery && `\0${delivery}`].filter((each) => each !== undefined);
 
 function take(turn: Turn, request: Request): Flight {
   const factory = chooseFactory(turn.world, request.factory);
@@ -29,12 +37,15 @@ function take(turn: Turn, request: Request): Flight {
   return flight;
 }
 
-async function takeWithLookups({ turn, tx, load }: Transaction, request: Request): Promise<Flight | string> {
+/** Gives the new flight, or the id of the itinerary that has had this key or delivery before. */
+export async function triggerIn({ turn, tx, load }: Transaction, request: Request): Promise<Flight | string> {
   const factory = chooseFactory(turn.world, request.factory);
   const wayIn = wayInFor(turn.world, factory, request);
-  const key = request.key === undefined ? undefined : { ...wayIn, factory: factory.name, key: request.key };
-  const earlier = key && (await recallKey(tx, key, turn.now));
-  if (earlier) return earlier;
+  const keys = keysOf(request).map((key) => ({ ...wayIn, factory: factory.name, key }));
+  for (const key of keys) {
+    const earlier = await recallKey(tx, key, turn.now);
+    if (earlier) return earlier;
+  }
   if (request.topic !== undefined) {
     // Work that waits for a person is not open, but the topic is still its own.
     const holders = await tx
@@ -50,15 +61,15 @@ async function takeWithLookups({ turn, tx, load }: Transaction, request: Request
     await load(holders.map(({ id }) => id));
   }
   const flight = take(turn, request);
-  if (key) await rememberKey(tx, key, flight.itineraryId, turn.now);
+  for (const key of keys) await rememberKey(tx, key, flight.itineraryId, turn.now);
   return flight;
 }
 
 export async function triggerWork({ engine }: Tower, request: Request): Promise<Triggered> {
   const taken =
-    (request.key ?? request.topic) === undefined
+    (request.key ?? request.delivery ?? request.topic) === undefined
       ? await engine.decide((turn) => take(turn, request))
-      : await engine.transact((transaction) => takeWithLookups(transaction, request));
+      : await engine.transact((transaction) => triggerIn(transaction, request));
   if (typeof taken === 'string') return { itineraryId: taken, outcome: 'duplicate' };
   if (taken.kind === 'trigger') return { itineraryId: taken.itineraryId, outcome: 'started' };
   return { itineraryId: taken.childId ?? taken.itineraryId, outcome: taken.childId ? 'woke' : 'waiting' };

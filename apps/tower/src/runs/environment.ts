@@ -11,18 +11,21 @@ function namesFor({ envFrom, mcpServers }: Agent): EnvName[] {
   return [...declared, ...inHeaders.map((name) => ({ name, optional: false }))];
 }
 
+export const valuesOf = (names: EnvName[], env: NodeJS.ProcessEnv): Record<string, string> =>
+  Object.fromEntries(names.flatMap(({ name }) => (typeof env[name] === 'string' ? [[name, env[name]]] : [])));
+
+export const unsetAmong = (names: EnvName[], env: NodeJS.ProcessEnv): string[] =>
+  names.filter(({ name, optional }) => !optional && typeof env[name] !== 'string').map(({ name }) => name);
+
 /** The values that an agent and its MCP servers are given from the Tower's environment. All count as secrets. */
-export function secretsFor(agent: Agent, env: NodeJS.ProcessEnv): Record<string, string> {
-  return Object.fromEntries(
-    namesFor(agent).flatMap(({ name }) => (typeof env[name] === 'string' ? [[name, env[name]]] : [])),
-  );
-}
+export const secretsFor = (agent: Agent, env: NodeJS.ProcessEnv): Record<string, string> =>
+  valuesOf(namesFor(agent), env);
 
 export function refuseIfUnset(agent: Agent, env: NodeJS.ProcessEnv): void {
-  const unset = namesFor(agent).filter(({ name, optional }) => !optional && typeof env[name] !== 'string');
+  const unset = unsetAmong(namesFor(agent), env);
   if (unset.length === 0) return;
   throw new LayoverError(
     'invalid',
-    `env_from needs ${listed(unset.map(({ name }) => name))}, which the Tower's environment lacks. Set that, restart the Tower, and reply to this request.`,
+    `env_from needs ${listed(unset)}, which the Tower's environment lacks. Set that, restart the Tower, and reply to this request.`,
   );
 }

@@ -2,6 +2,7 @@ import type { Definition, Pipeline } from '@layover/config';
 import { type Factory, type Itinerary, must, type ScheduleState } from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import { trigger } from '../itineraries/trigger.rules.ts';
+import { afterLapse, claimOf } from '../polling/polls.rules.ts';
 import { counted, timeOf } from '../text.ts';
 import { nextTick } from './calendar.ts';
 import { collectLayovers } from './layovers.rules.ts';
@@ -12,21 +13,31 @@ export function planSchedules(
   earlier: ScheduleState[],
   now: number,
 ): ScheduleState[] {
-  return [...definition.pipelines.values()].flatMap(({ name, schedule }) => {
+  return [...definition.pipelines.values()].flatMap(({ name, schedule, poll: command }) => {
     if (!schedule) return [];
     const rule = JSON.stringify([schedule, 'cron' in schedule ? definition.timezone : null]);
-    const kept = earlier.find((state) => state.pipeline === name && state.rule === rule);
-    return (
-      kept ?? { pipeline: name, rule, nextAt: nextTick(schedule, now, definition.timezone), skipsInARow: 0 }
-    );
+    const before = earlier.find((state) => state.pipeline === name);
+    const { nextAt, skipsInARow } =
+      before?.rule === rule
+        ? before
+        : { nextAt: nextTick(schedule, now, definition.timezone), skipsInARow: 0 };
+    // A poll that is running stays claimed, whatever became of its schedule.
+    const polling = command && { poll: before?.poll ?? null, pollFailure: before?.pollFailure ?? null };
+    return { pipeline: name, rule, nextAt, skipsInARow, ...polling };
   });
 }
 
 const isUnderWay = ({ tasks }: Itinerary): boolean =>
   tasks.some(({ state, hold }) => state === 'live' || state === 'queued' || hold === 'reserve');
 
-function reasonToSkip(turn: Turn, factory: Factory, pipeline: Pipeline): string | undefined {
+function reasonToSkip(
+  turn: Turn,
+  factory: Factory,
+  pipeline: Pipeline,
+  state: ScheduleState,
+): string | undefined {
   if (turn.world.groundStopOver(factory.name)) return 'A Ground Stop was engaged.';
+  if (claimOf(state)) return 'The poll of an earlier tick was still running.';
   if (pipeline.overlap === 'allow' || pipeline.resumes) return undefined;
   const busy = turn.world
     .itinerariesOf(factory.name)
@@ -47,14 +58,20 @@ function fire(turn: Turn, factory: Factory, pipeline: Pipeline, due: number): st
 /** Takes each due schedule's tick once, however long the Tower was away. */
 export function fireSchedules(turn: Turn, factory: Factory): void {
   const definition = turn.world.definitionOf(factory);
-  const schedules = factory.schedules.map((state) => {
+  const schedules = factory.schedules.map((stored): ScheduleState => {
+    const state = afterLapse(stored, turn.now);
     const due = state.nextAt;
     if (due === null || due > turn.now) return state;
     const pipeline = must(definition.pipelines.get(state.pipeline), `pipeline ${state.pipeline}`);
     const nextAt = nextTick(must(pipeline.schedule, 'schedule'), turn.now, definition.timezone, due);
     if (factory.switchedOff.includes(pipeline.name)) return { ...state, nextAt, skipsInARow: 0 };
 
-    const skip = reasonToSkip(turn, factory, pipeline);
+    const skip = reasonToSkip(turn, factory, pipeline, state);
+    if (pipeline.poll && skip === undefined) {
+      if (pipeline.resumes) collectLayovers(turn, factory, pipeline.name);
+      // The Tower that runs the command records the tick, with what came of it.
+      return { ...state, nextAt, skipsInARow: 0, poll: 'due' };
+    }
     turn.records.ticks.push({
       id: turn.id('tck'),
       factory: factory.name,

@@ -1,9 +1,11 @@
-import type { Client } from '../../api/client.ts';
+import { type Client, isTRPCClientError } from '../../api/client.ts';
 import { LayoverError } from '../../errors.ts';
 import type { GlobalOptions } from '../action.ts';
+import { allPages } from '../connection/all-pages.ts';
 import { withTower } from '../connection/connect.ts';
 import { oneLine, plain, print, printJson } from '../output.ts';
 import { changesInWords, showDiff } from '../views/changes.ts';
+import { type Family, printFamily } from '../views/family.ts';
 import { printTable, printWrapped } from '../views/layout.ts';
 import { printReport, printStory, runLine } from '../views/story.ts';
 import { costInWords, dim, usd, when } from '../views/words.ts';
@@ -11,6 +13,7 @@ import { costInWords, dim, usd, when } from '../views/words.ts';
 interface Options extends GlobalOptions {
   payload?: boolean;
   diff?: boolean;
+  all?: boolean;
 }
 
 async function showPayload(api: Client, { json }: Options, id: string): Promise<void> {
@@ -50,12 +53,42 @@ async function showRun(api: Client, { json }: Options, id: string): Promise<void
   for (const report of run.reports) printReport('\nReport:', report);
 }
 
+async function familyOf(api: Client, id: string): Promise<Family> {
+  const items = await allPages((page) => api.itineraries.family.query({ id, ...page }));
+  return { items, cost: (await api.itineraries.family.query({ id, limit: 1 })).cost };
+}
+
+async function showItinerary(api: Client, { json }: Options, id: string): Promise<void> {
+  const itinerary = await api.itineraries.show.query({ id });
+  if (json) return printJson(itinerary);
+  printStory(itinerary);
+  const family = await familyOf(api, itinerary.id).catch((error) => {
+    // A family can span pipelines, so a limited token is shown none.
+    if (!isTRPCClientError(error) || error.data?.code !== 'FORBIDDEN') throw error;
+  });
+  if (!family || family.items.length === 1) return;
+  print();
+  printFamily(family);
+}
+
+async function showFamily(api: Client, { json }: Options, id: string): Promise<void> {
+  const { rootId } = await api.itineraries.show.query({ id });
+  const family = await familyOf(api, rootId);
+  const itineraries = [];
+  for (const member of family.items) itineraries.push(await api.itineraries.show.query({ id: member.id }));
+  if (json) return printJson({ rootId, cost: family.cost, itineraries });
+  for (const itinerary of itineraries) {
+    printStory(itinerary);
+    print();
+  }
+  printFamily(family);
+}
+
 export const run = (options: Options, id: string): Promise<void> =>
   withTower(options, async ({ api }) => {
     if (options.payload) return showPayload(api, options, id);
     if (options.diff) return showDiff(api, options, id);
+    if (options.all) return showFamily(api, options, id);
     if (id.startsWith('run_')) return showRun(api, options, id);
-    const itinerary = await api.itineraries.show.query({ id });
-    if (options.json) printJson(itinerary);
-    else printStory(itinerary);
+    return showItinerary(api, options, id);
   });

@@ -21,6 +21,7 @@ export function declareLookCommands(program: Command): void {
     .command('show')
     .description('tell the story of an itinerary or a run')
     .argument('<id>', 'an itinerary, a run or a flight')
+    .option('--all', 'tell every itinerary of the same trigger, through spawns and Layovers')
     .option('--payload', 'print exactly what a run was given')
     .option('--diff', 'print what a run, or each run of an itinerary, changed')
     .action(lazy(() => import('../commands/show.ts')));
