@@ -12,7 +12,9 @@ const rehearsals = [
   ['keyless', ['fix'], ['developer', ...round]],
   ['reference', ['build'], [...briefing, ...round, 'publisher']],
   ['reference', ['build', '--scenario=rework.toml'], [...briefing, ...round, ...round, 'publisher']],
-  ['review-sweep', ['sweep', '--flag=drafts'], ['sweeper', 'reviewer']],
+  ['review-sweep', ['sweep'], ['reviewer']],
+  ['issue-to-pr', ['issue'], ['developer', ...round, 'publisher']],
+  ['ci-check', ['check'], ['checker']],
 ] as const;
 
 test('no example is left out', () => {
