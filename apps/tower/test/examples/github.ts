@@ -67,7 +67,7 @@ export async function startGitHub() {
     },
     async [Symbol.asyncDispose]() {
       api[Symbol.dispose]();
-      await scratch[Symbol.dispose]();
+      await scratch[Symbol.asyncDispose]();
     },
   };
 }
@@ -85,6 +85,6 @@ export async function serveExample(name: string, folder: string, options: Partia
   for (const runner of Object.keys(file.runners))
     file.runners[runner] = (parse(factory.puppets.runners) as any).runners.paid;
   writeFileSync(config, stringify(file));
-  await factory.api.factories.push.mutate({ source: readSource(config) });
+  await factory.restart({ factory: { source: readSource(config) } });
   return factory;
 }
