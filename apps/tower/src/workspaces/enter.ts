@@ -108,10 +108,11 @@ export async function enterWorkspace(tower: Tower, claim: Claim, entry: Entry): 
   const place = await placeOf(definition, agent);
   if (!place) {
     const cwd = agent.workDir ?? definition.workDir;
-    if (ownerFor(itinerary, agent).treeId !== null) {
+    const { treeId, ref } = ownerFor(itinerary, agent);
+    if (treeId !== null || ref !== null) {
       throw new LayoverError(
         'invalid',
-        `"per-itinerary" needs a git repository, and ${cwd} is neither one nor a folder with files that one tracks. Commit its files, or point work_dir at a repository.`,
+        `${treeId === null ? 'A ref' : '"per-itinerary"'} needs a git repository, and ${cwd} is neither one nor a folder with files that one tracks. Commit its files, or point work_dir at a repository.`,
       );
     }
     if (!existsSync(cwd)) await mkdir(cwd, { recursive: true });
