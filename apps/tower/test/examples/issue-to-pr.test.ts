@@ -33,6 +33,8 @@ test('an issue becomes a pull request, and for three days each review comment wa
     event.sender.login = login;
     return github.deliver(`${hooks}/comment`, 'pull_request_review_comment', event);
   }
+  /** The prompts have each message begin with the request. */
+  const requestIn = ({ payload }: Puppet) => /#7: Count.*?at one\./s.exec(payload)?.[0];
   async function finish(run: Puppet) {
     await run.spend(0.25);
     await run.exit();
@@ -41,12 +43,12 @@ test('an issue becomes a pull request, and for three days each review comment wa
   /** Plays one round, from the developer's change to the push. `meanwhile` comes before the developer's Layover. */
   async function build(developer: Puppet, text: string, meanwhile?: () => Promise<void>) {
     commit(developer.cwd, { 'app.txt': text });
-    for (const checker of ['tester', 'reviewer']) await developer.send(checker, `Check ${text}`);
+    for (const checker of ['tester', 'reviewer']) await developer.send(checker, `${requestIn(developer)} Check`);
     await finish(developer);
     for (const name of ['tester', 'reviewer']) {
       const checker = await factory.next(name);
       expect(readFileSync(join(checker.cwd, 'app.txt'), 'utf8')).toBe(text);
-      await checker.send('developer', 'PASS');
+      await checker.send('developer', `${requestIn(checker)} PASS`);
       await finish(checker);
     }
     const again = await factory.next('developer');
