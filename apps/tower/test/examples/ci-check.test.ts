@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { tokenClient } from '../accounts/support.ts';
-import { program } from '../support/cli.ts';
+import { program, startCommand } from '../support/cli.ts';
 import { git } from '../workspaces/support.ts';
 import { examples, serveExample, startGitHub } from './github.ts';
 
@@ -63,6 +63,7 @@ test.for([
     expect(again).toMatchObject({ exitCode: 0, result: success });
     expect(factory.puppets.started).toHaveLength(3);
 
+    expect((await startCommand(['show', again.itineraryId], { env, cwd: bin }).done).code).toBe(0);
     for (const other of [
       () => api.itineraries.cancel.mutate({ id: again.itineraryId }),
       () => api.itineraries.trigger.mutate({ name: 'checker', body: 'go' }),

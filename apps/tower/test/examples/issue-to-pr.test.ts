@@ -43,7 +43,8 @@ test('an issue becomes a pull request, and for three days each review comment wa
   /** Plays one round, from the developer's change to the push. `meanwhile` comes before the developer's Layover. */
   async function build(developer: Puppet, text: string, meanwhile?: () => Promise<void>) {
     commit(developer.cwd, { 'app.txt': text });
-    for (const checker of ['tester', 'reviewer']) await developer.send(checker, `${requestIn(developer)} Check`);
+    for (const checker of ['tester', 'reviewer'])
+      await developer.send(checker, `${requestIn(developer)} Check`);
     await finish(developer);
     for (const name of ['tester', 'reviewer']) {
       const checker = await factory.next(name);
@@ -126,8 +127,8 @@ test('an issue becomes a pull request, and for three days each review comment wa
   expect(fresh.payload).toContain('One more thing');
   expect(readFileSync(join(fresh.cwd, 'app.txt'), 'utf8')).toBe('four');
 
-  expect((await factory.show(family[2]!.id)).family).toEqual({
-    itineraries: 5,
+  expect(await factory.api.itineraries.family.query({ id: family[2]!.id })).toMatchObject({
+    count: 5,
     cost: { usd: 17 * 0.25, source: 'reported' },
   });
   const env = {
