@@ -51,7 +51,7 @@ class Transaction extends PgTransaction<PgRemoteQueryResultHKT, NoSchema, NoSche
   }
 }
 
-export function createDb(driver: Driver): Db {
+export function createDb(driver: Pick<Driver, 'run' | 'reserve'>): Db {
   return new PgDatabase(dialect, new Session(driver, (work) => inTransaction(driver, work)), undefined);
 }
 

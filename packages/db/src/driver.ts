@@ -21,6 +21,8 @@ export interface Connection {
 export interface Driver extends Connection {
   /** Lends a connection that nobody else uses until `use` has settled. */
   reserve<T>(use: (connection: Connection) => Promise<T>): Promise<T>;
+  /** Lends a connection for long reading. It has no time limits, and keeps nobody waiting. */
+  aside<T>(use: (connection: Connection) => Promise<T>): Promise<T>;
   /**
    * `onListen` is called whenever the subscription begins, so also after an outage, during which
    * notifications are lost. Neither callback may throw.

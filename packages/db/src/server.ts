@@ -5,10 +5,11 @@ import { parsers } from './values.ts';
 
 const STATEMENT_SECONDS = 15;
 const UNKNOWN_TYPE = 705;
+const noLimits = { statementSeconds: 0, idleSeconds: 0 };
 
 export async function openServer(url: string, prepare: (driver: Driver) => Promise<void>): Promise<Driver> {
   // Migrations take as long as they need.
-  const unhurried = connect(url, { statementSeconds: 0, idleSeconds: 0 });
+  const unhurried = connect(url, noLimits);
   try {
     await checkReachable(unhurried);
     await prepare(unhurried);
@@ -42,6 +43,10 @@ function connect(url: string, limits: Limits): Driver {
       } finally {
         reserved.release();
       }
+    },
+    aside(use) {
+      const own = connect(url, noLimits);
+      return own.reserve(use).finally(own.close);
     },
     async listen(channel, onNotify, onListen) {
       await pool.listen(channel, onNotify, onListen);

@@ -3,7 +3,7 @@ import { SqlError } from './errors.ts';
 
 type Work<T> = (connection: Connection) => Promise<T>;
 
-export function inTransaction<T>(driver: Driver, work: Work<T>): Promise<T> {
+export function inTransaction<T>(driver: Pick<Driver, 'reserve'>, work: Work<T>): Promise<T> {
   return driver.reserve((connection) =>
     bracket(connection, { begin: 'begin', commit: 'commit', rollback: 'rollback' }, work),
   );

@@ -1,7 +1,9 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
+import { appliedMigrations, dumpTables, restoreDatabase } from '../src/backup/index.ts';
 import { rows } from '../src/index.ts';
 import { migrationsFolder } from '../src/migrate.ts';
 import { openWithMigrations } from '../src/open.ts';
@@ -48,6 +50,45 @@ describeEachDatabase('migrations', (kind) => {
     expect(await openWith(first, second)).toEqual([{ id: 1, name: null }]);
     expect(logged).toEqual([`Upgraded the database schema from version ${version + 1} to ${version + 2}.`]);
     await expect(openWith(first)).rejects.toThrow(/knows only version \d+\. Upgrade Layover\.$/);
+  });
+});
+
+describeEachDatabase('a backup and a later release', (kind) => {
+  test('a table that is new is backed up unasked, and later migrations apply to its rows', async () => {
+    await using source = await createTestDatabase(kind);
+    await using target = await createTestDatabase('embedded');
+    const table = 'create table later (id serial, "odd name" jsonb, list text[], bytes bytea)';
+    using older = laterMigrations(table);
+    using newer = laterMigrations(table, 'alter table later rename "odd name" to value');
+    const database = await openWithMigrations({ ...source, log() {} }, older.path);
+    await database.db.execute(`insert into later ("odd name", list, bytes) values
+      ('null', '{"a,b",NULL}', '\\x00ff'), (null, null, null), (to_jsonb(repeat('x', 20000)), '{}', '')`);
+    const batches = [];
+    const migrations = await database.withSnapshot(async (snapshot) => {
+      await database.db.execute('delete from later');
+      for await (const text of dumpTables(snapshot)) {
+        if (text.startsWith('{')) batches.push({ ...JSON.parse(text), lines: [] });
+        else batches.at(-1).lines.push(...text.split('\n').filter(Boolean));
+      }
+      return appliedMigrations(snapshot);
+    });
+    await database.close();
+
+    const options = { ...target, log() {} };
+    await restoreDatabase(
+      options,
+      { migrations, batches: Readable.from(batches), async finish() {} },
+      newer.path,
+    );
+    const { db, close } = await openWithMigrations(options, newer.path);
+    await db.execute('insert into later default values');
+    const query = sql`select id, length(value::text), list::text, bytes::text from later order by id`;
+    expect((await rows<object>(db, query).finally(close)).map(Object.values)).toEqual([
+      [1, 4, '{"a,b",NULL}', '\\x00ff'],
+      [2, null, null, null],
+      [3, 20002, '{}', '\\x'],
+      [4, null, null, null],
+    ]);
   });
 });
 

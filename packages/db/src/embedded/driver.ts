@@ -1,6 +1,7 @@
 import type { Driver, Log } from '../driver.ts';
 import { SqlError } from '../errors.ts';
 import { guardAgainstIdling } from './idle-guard.ts';
+import { onCopy } from './snapshot.ts';
 import { startThread, type Thread } from './thread.ts';
 
 const REOPEN_PAUSE_MS = 1000;
@@ -59,6 +60,7 @@ export async function startDriver(folder: string, log: Log): Promise<Driver> {
   return {
     run: (statement) => inTurn((current) => current.run(statement)),
     reserve: (use) => inTurn((current) => guardAgainstIdling(current, use, log)),
+    aside: (use) => onCopy(folder, inTurn, use),
     listen: (channel, onNotify, onListen) =>
       inTurn(async (current) => {
         const listener = { channel, onNotify, onListen };

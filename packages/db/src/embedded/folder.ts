@@ -26,9 +26,12 @@ export async function ensureCluster(home: string): Promise<string> {
   return folder;
 }
 
+/** A folder beside a cluster, which the next start removes if it is still there. */
+export const makeDraft = (folder: string): Promise<string> => mkdtemp(join(dirname(folder), DRAFT_PREFIX));
+
 /** A half-made cluster looks whole to PGlite, so it gets its name only once it is on disk. */
 async function createCluster(folder: string): Promise<void> {
-  const draft = await mkdtemp(join(dirname(folder), DRAFT_PREFIX));
+  const draft = await makeDraft(folder);
   const script = fileURLToPath(new URL('./pglite-create.js', import.meta.url));
   await promisify(execFile)(process.execPath, [script, draft]).catch(async (cause) => {
     await removeDrafts(dirname(folder));
