@@ -1,7 +1,16 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Db, rows } from '@layover/db';
-import { bodies, inbox, itineraries, runs, scheduleTicks, spend, triggerKeys } from '@layover/db/schema';
+import {
+  bodies,
+  inbox,
+  itineraries,
+  runs,
+  scheduleTicks,
+  spend,
+  towers,
+  triggerKeys,
+} from '@layover/db/schema';
 import { and, eq, isNull, lt, ne, or, sql } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
 import { isAmong } from '../engine/load.ts';
@@ -81,5 +90,7 @@ export async function prune(tower: Tower): Promise<void> {
     }
     await pruneRecords(db, name, cutoff, windowStart);
   }
+  // A Tower that was killed, and whose data folder went with it, never takes its own row away.
+  await db.delete(towers).where(lt(towers.seenAt, sql`now() - interval '7 days'`));
   if (factories.length > 0) await pruneRunFolders(tower, Math.max(...factories.map(({ cutoff }) => cutoff)));
 }

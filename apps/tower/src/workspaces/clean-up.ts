@@ -1,20 +1,19 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { itineraries, runs } from '@layover/db/schema';
 import { and, eq } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
 import { isAmong } from '../engine/load.ts';
 import { messageOf } from '../errors.ts';
 import { timeOfId } from '../ids.ts';
-import { inTurn, namesIn, readJson } from './files.ts';
+import { inTurn, namesIn } from './files.ts';
 import { git } from './git.ts';
 import { readNote, removeSite, type Site, siteOf } from './lay-out.ts';
-import type { Place } from './place.ts';
-import { dropUnusedBranch } from './publish.ts';
+import { dropUnusedBranch, placedRef } from './publish.ts';
 import { listRefs, setRefs } from './refs.ts';
 import { rescue } from './rescue.ts';
 import { borrow } from './snapshots.ts';
-import { sourceRefs } from './source.ts';
-import { homesOf, openStore, type Store } from './store.ts';
+import { branchPrefix, sourceRefs } from './source.ts';
+import { placeFilesOf, reopenStore, type Store } from './store.ts';
 import { findTree, sharedTreeId } from './trees.ts';
 
 export const cleanUpEveryMs = 10 * 60_000;
@@ -109,20 +108,19 @@ async function cleanStore(tower: Tower, store: Store): Promise<void> {
   }
   for (const site of await sitesOf(store, 'snapshots')) await removeIfIdle(site, cutoffs.trees);
   await dropRefs(tower, store.sourceDir, 'refs/layover/runs/', runs, cutoffs.refs);
+  await dropRefs(tower, store.sourceDir, placedRef(branchPrefix), itineraries, cutoffs.refs);
   const dropped = await dropRefs(tower, store.gitDir, 'refs/held/', itineraries, cutoffs.refs);
   if (!tower.closing.aborted) await compact(store, dropped > 0);
 }
 
 /** Removes this Tower's trees and snapshots that are past `keep`, and refs that are past `retention`. Never rejects. */
 export async function cleanUp(tower: Tower): Promise<void> {
-  for (const homes of homesOf(tower)) {
-    for (const name of await namesIn(homes)) {
-      try {
-        const place = await readJson<Place>(join(homes, name, 'place.json'));
-        if (place) await cleanStore(tower, await openStore(tower, place));
-      } catch (err) {
-        tower.log.warn({ err, folder: join(homes, name) }, 'Workspaces could not be cleaned up');
-      }
+  for (const file of await placeFilesOf(tower)) {
+    try {
+      const store = await reopenStore(tower, file);
+      if (store) await inTurn(`${store.home} clean-up`, () => cleanStore(tower, store));
+    } catch (err) {
+      tower.log.warn({ err, folder: dirname(file) }, 'Workspaces could not be cleaned up');
     }
   }
 }

@@ -15,7 +15,7 @@ const partBytes = 4 * 1024 * 1024;
 const packsToBuildOn = 16;
 
 /** A pack's first part is written last, and so marks it as whole. */
-const wholePacksOf = ({ db }: Tower, rootId: string) =>
+export const wholePacksOf = ({ db }: Tower, rootId: string) =>
   db
     .select({ id: treePacks.id, commit: treePacks.commit })
     .from(treePacks)

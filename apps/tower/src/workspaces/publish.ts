@@ -6,7 +6,7 @@ import { type Store, withScratch } from './store.ts';
 
 export const runRef = (runId: string): string => `refs/layover/runs/${runId}`;
 /** Where the Tower last left a branch, which tells it whether somebody else has moved it since. */
-const placedRef = (branch: string): string => `refs/layover/placed/${branch}`;
+export const placedRef = (branch: string): string => `refs/layover/placed/${branch}`;
 
 /** Makes refs appear in the user's repository. It fails, and changes nothing, if their history would have holes there. */
 export async function publish(store: Store, refs: [name: string, id: string][]): Promise<void> {

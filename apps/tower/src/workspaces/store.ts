@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Tower } from '../context.ts';
 import { defaultDataRoot } from '../data-folder.ts';
 import { sha256 } from '../ids.ts';
-import { inTurn, isInside, namesIn, remove, writeWhole } from './files.ts';
+import { inTurn, isInside, namesIn, readJson, remove, writeWhole } from './files.ts';
 import { git, linesOf, type Setting } from './git.ts';
 import { gitDirsOf, type Place } from './place.ts';
 import { listRefs } from './refs.ts';
@@ -105,6 +105,19 @@ export async function openStore(tower: Pick<Tower, 'dataDir' | 'id' | 'env'>, pl
     opened.set(home, store);
     return store;
   });
+}
+
+/** The files that name the places of this Tower's stores. */
+export async function placeFilesOf(tower: Tower): Promise<string[]> {
+  const files = homesOf(tower).map(async (homes) =>
+    (await namesIn(homes)).map((name) => join(homes, name, 'place.json')),
+  );
+  return (await Promise.all(files)).flat();
+}
+
+export async function reopenStore(tower: Tower, placeFile: string): Promise<Store | undefined> {
+  const place = await readJson<Place>(placeFile);
+  return place && openStore(tower, place);
 }
 
 /** Runs git on a working tree, with the store's settings and an index of the Tower's. */

@@ -51,6 +51,7 @@ test('of three expired trees all the disk is freed and no change is lost, also p
   await prune(factory.tower);
   await cleanUp(factory.tower);
   expect(refsIn(repository, 'refs/layover/runs')).toEqual([]);
+  expect(refsIn(repository, 'refs/layover/placed')).toEqual([]);
   expect(refsIn(join(merged.cwd, '../../store.git'), 'refs/held')).toEqual([]);
 
   rmSync(join(merged.cwd, '../..'), { recursive: true });
