@@ -14,6 +14,7 @@ export interface Tower {
   dataDir: string;
   databaseKind: Database['kind'];
   db: Db;
+  withSnapshot: Database['withSnapshot'];
   engine: Engine;
   supervisor: Supervisor;
   confinement: Confinement;

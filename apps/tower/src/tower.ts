@@ -27,6 +27,7 @@ import { reviewSettledElsewhere, settleOwnLeftovers } from './recovery/ownerless
 import { probeRefusedRunners } from './recovery/pauses.rules.ts';
 import { Jobs } from './runs/jobs.ts';
 import { Supervisor } from './runs/supervisor.ts';
+import { startTracing } from './telemetry/tracing.ts';
 import { every } from './time/every.ts';
 import { prune } from './time/retention.ts';
 import { clearServing, ensureIdentity, markServing } from './tower-files.ts';
@@ -124,6 +125,7 @@ async function assemble(
     dataDir,
     databaseKind: database.kind,
     db,
+    withSnapshot: database.withSnapshot,
     engine,
     supervisor,
     confinement: new Confinement(options),
@@ -191,6 +193,7 @@ async function tryToStart(options: TowerOptions): Promise<RunningTower> {
       stop,
     });
     supervisor = tower.supervisor;
+    defer(await startTracing(tower));
     defer(watchGroundStopFile(tower));
     await Promise.all([settleOwnLeftovers(tower), reviewSettledElsewhere(tower)]);
     if (factory) await push(tower, localAdmin, factory.source, factory);

@@ -1,7 +1,8 @@
 import { initTRPC, TRPCError } from '@trpc/server';
 import * as z from 'zod';
-import { outranks, type Role } from '../accounts/actor.ts';
-import { checkInScope, outOfScope } from '../accounts/scope.ts';
+import type { Role } from '../accounts/actor.ts';
+import { requireRole } from '../accounts/require-role.ts';
+import { checkInScope } from '../accounts/scope.ts';
 import type { Tower } from '../context.ts';
 import { LayoverError } from '../errors.ts';
 import { explainError } from '../http/explain-error.ts';
@@ -51,20 +52,7 @@ async function* supervised({ tower }: Context, stream: AsyncIterable<unknown>) {
 
 const needing = (role: Role, { limitedTokens = false } = {}) =>
   open.use(async ({ ctx, type, next }) => {
-    const actor = await ctx.visit.actor();
-    if (!actor) {
-      throw new LayoverError(
-        'unauthorized',
-        'This needs a login or a valid token. Run `layover login`, or set LAYOVER_API_TOKEN.',
-      );
-    }
-    if (actor.scope && !limitedTokens) throw outOfScope(actor.scope);
-    if (outranks(role, actor.role)) {
-      throw new LayoverError(
-        'forbidden',
-        `This needs the ${role} role, and yours is ${actor.role}. Ask an admin.`,
-      );
-    }
+    const actor = requireRole(await ctx.visit.actor(), role, { limitedTokens });
     const result = await next({ ctx: { actor } });
     if (!result.ok || type !== 'subscription') return result;
     const stream = ctx.visit.whileAllowed(actor, result.data as AsyncIterable<unknown>);

@@ -4,7 +4,7 @@ import { LayoverError } from '../errors.ts';
 import { conclude } from './conclude.rules.ts';
 import { type Changed, loadItineraries, refresh } from './load.ts';
 import { save } from './save.ts';
-import type { GroundStop, InboxItem, Itinerary } from './state.ts';
+import type { GroundStop, InboxItem, Itinerary, Run } from './state.ts';
 import { Turn } from './turn.ts';
 import { World } from './world.ts';
 
@@ -39,6 +39,8 @@ export interface Commit extends Changed {
   world: World;
   /** The itineraries that this Tower opened or moved to another state. */
   moved: Itinerary[];
+  /** The runs that this Tower ended. */
+  ended: Run[];
 }
 
 const largestBatch = 200;
@@ -199,6 +201,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
     this.#announced = this.#world.revision;
     this.emit('commit', {
       world: this.#world,
+      ended: turn?.ended ?? [],
       moved: [...(turn?.moved ?? [])],
       itineraries: [...(others?.itineraries ?? []), ...Array.from(turn?.itineraries ?? [], ({ id }) => id)],
       factories: [...(others?.factories ?? []), ...Array.from(turn?.factories ?? [], ({ name }) => name)],

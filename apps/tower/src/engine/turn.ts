@@ -61,6 +61,7 @@ export class Turn {
   readonly factoriesToReview = new Set<Factory>();
   /** The itineraries that this turn opened or moved to another state. */
   readonly moved = new Set<Itinerary>();
+  readonly ended: Run[] = [];
   #changes = 0;
 
   constructor(

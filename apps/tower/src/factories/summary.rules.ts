@@ -7,7 +7,7 @@ import { Reserve } from '../money/reserve.rules.ts';
 import { aboutPolls, claimOf } from '../polling/polls.rules.ts';
 import { waitsOnReservations } from '../runs/admission.rules.ts';
 
-const skipsWorthTelling = 3;
+export const skipsWorthTelling = 3;
 
 function aboutPause(factory: Factory, { runner, detail, until }: RunnerPause): Concern {
   const about = { subject: runner, category: 'runner', summary: `Runner ${runner} is paused: ${detail}` };

@@ -1,3 +1,4 @@
+import type { HttpBindings } from '@hono/node-server';
 import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import { sql } from 'drizzle-orm';
 import { Hono } from 'hono';
@@ -8,12 +9,14 @@ import { webhookRoutes } from '../webhooks/routes.ts';
 import { explainError } from './explain-error.ts';
 import { limitSize } from './limit-size.ts';
 import { oidcRoutes } from './oidc-routes.ts';
+import { permit } from './permit.ts';
 import { sameSiteOnly } from './same-site.ts';
 import { type Gate, Visit } from './visit.ts';
 
 export function createApp(tower: Tower, gate: Gate & { isReady(): boolean }): Hono {
   const app = new Hono();
   const mcp = mcpEndpoint(tower);
+  let scrape: Promise<() => Promise<Response>> | undefined;
 
   app.get('/healthz', (c) => c.text('ok\n'));
   app.get('/readyz', async (c) => {
@@ -28,6 +31,17 @@ export function createApp(tower: Tower, gate: Gate & { isReady(): boolean }): Ho
   app.all('/mcp', (c) => mcp(c.req.raw));
   app.all('/mcp/operator', async (c) =>
     (await import('../mcp/operator.ts')).operatorEndpoint({ tower, visit: new Visit(tower, gate, c) }),
+  );
+  app.get('/metrics', permit(tower, gate, 'viewer'), async () => {
+    scrape ??= import('../telemetry/metrics.ts').then(({ startMetrics }) => startMetrics(tower));
+    return (await scrape)();
+  });
+  app.post('/backup', permit(tower, gate, 'admin'), async (c) =>
+    (await import('../backup/endpoint.ts')).backupEndpoint(
+      tower,
+      c.var.actor,
+      (c.env as HttpBindings).outgoing,
+    ),
   );
   if (gate.site.oidc) app.route('/auth/oidc', oidcRoutes(tower, gate, gate.site.oidc));
   // The console's pages, where a link leads if there is no console.

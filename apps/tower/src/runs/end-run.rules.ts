@@ -117,6 +117,7 @@ export function endRun(turn: Turn, run: Run, ending: Ending): void {
     startedAt: kind === 'unstarted' || kind === 'refused' ? null : run.startedAt,
     endedAt: turn.now,
   });
+  turn.ended.push(run);
   settleCost(turn, run, cost, { typical: run.status === 'succeeded' });
   if (outcome.kind === 'service_busy' || outcome.kind === 'service_refused') {
     pauseRunner(turn, run, { ...outcome, refused: kind === 'service_refused' });

@@ -2,7 +2,7 @@ import type { Agent, EnvName } from '@layover/config';
 import { LayoverError } from '../errors.ts';
 import { listed } from '../text.ts';
 
-function namesFor({ envFrom, mcpServers }: Agent): EnvName[] {
+export function namesFor({ envFrom, mcpServers }: Agent): EnvName[] {
   const declared = [...envFrom, ...mcpServers.flatMap((server) => server.envFrom)];
   const inHeaders = mcpServers
     .flatMap((server) => (server.kind === 'http' ? Object.values(server.headersFrom) : []))

@@ -12,7 +12,12 @@ export interface TranscriptBytes {
   read(start: number, length: number): Promise<Buffer>;
 }
 
-async function readLocal({ dataDir }: Tower, runId: string, start: number, length: number): Promise<Buffer> {
+export async function readLocal(
+  { dataDir }: Tower,
+  runId: string,
+  start: number,
+  length: number,
+): Promise<Buffer> {
   const file = await open(transcriptPath(dataDir, runId));
   try {
     const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, start);

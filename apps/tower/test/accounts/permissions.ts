@@ -61,6 +61,7 @@ export const permissions: Record<string, Record<string, string>> = {
   tower: {
     info: 'viewer',
     list: 'viewer',
+    examine: 'operator',
     changes: 'viewer+limited',
     groundStop: 'operator',
     releaseGroundStop: 'operator',

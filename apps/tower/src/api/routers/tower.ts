@@ -39,6 +39,11 @@ export const towerRouter = router({
     return { items: rows.map((row) => ({ ...row, startedAt: iso(row.startedAt), seenAt: iso(row.seenAt) })) };
   }),
 
+  /** What `layover doctor` shows, judged in this Tower's environment. It asks each agent CLI for its version. */
+  examine: operator
+    .input(inFactory.extend({ storedOnly: z.boolean().optional() }).prefault({}))
+    .query(async ({ ctx, input }) => (await import('../../health/examine.ts')).examine(ctx.tower, input)),
+
   /** Says what has changed. The first event, also after a dropped connection, stands for anything at all. */
   changes: scopedViewer.subscription(async function* ({ ctx, signal }) {
     const { scope } = ctx.actor;

@@ -6,9 +6,8 @@ import type { GlobalOptions } from '../action.ts';
 import { explainFailure } from './failures.ts';
 import { type Address, joinOrOpen, locateTower } from './locate.ts';
 
-export interface Connection {
+export interface Connection extends Address {
   api: Client;
-  url: string;
   /** No Tower is serving: one was opened for this command, and it starts nothing. */
   visiting: boolean;
   /** The factory that the command is about. Undefined leaves it to the Tower, which takes its only one. */
@@ -34,7 +33,7 @@ export async function withAddress<T>(
 ) {
   const api = createClient(address);
   try {
-    return await work({ api, url: address.url, visiting, factory: () => chooseFactory(api, options) });
+    return await work({ ...address, api, visiting, factory: () => chooseFactory(api, options) });
   } catch (error) {
     throw explainFailure(error, address);
   }

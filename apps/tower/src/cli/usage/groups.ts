@@ -4,6 +4,7 @@ import { declareDefinitionCommands } from './definition.ts';
 import { declareInboxCommands } from './inbox.ts';
 import { declareKnowledgeCommands } from './knowledge.ts';
 import { declareLookCommands } from './look.ts';
+import { declareOperationCommands } from './operations.ts';
 import { declareTowerCommands } from './tower.ts';
 import { declareVersionCommands } from './versions.ts';
 import { declareWorkCommands } from './work.ts';
@@ -22,4 +23,5 @@ export const groups: ((program: Command) => void)[] = [
   declareVersionCommands,
   declareKnowledgeCommands,
   declareAccountCommands,
+  declareOperationCommands,
 ];

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { collectFlag, lazy } from '../action.ts';
+import { collectFlag, lazy, noteNamedConfig } from '../action.ts';
 import { count } from './values.ts';
 
 const acknowledgeHelp = 'accept what a dangerous factory can spend';
@@ -18,9 +18,7 @@ export function declareTowerCommands(program: Command): void {
     .option('--acknowledge', acknowledgeHelp)
     .option('--watch-only', 'start no runs')
     .option('--capacity <n>', 'the most runs at once on this Tower', count)
-    .hook('preAction', (serve) => {
-      serve.setOptionValue('configNamed', program.getOptionValueSource('config') !== 'default');
-    })
+    .hook('preAction', noteNamedConfig)
     .action(lazy(() => import('../commands/serve.ts')));
   program
     .command('run')
