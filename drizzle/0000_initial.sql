@@ -45,6 +45,15 @@ CREATE TABLE "users" (
 	CONSTRAINT "users_email_unique" UNIQUE("email")
 );
 --> statement-breakpoint
+CREATE TABLE "conversations" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"ordinal" bigserial NOT NULL,
+	"resident" text NOT NULL,
+	"cwd" text NOT NULL,
+	"before" jsonb,
+	"after" jsonb
+);
+--> statement-breakpoint
 CREATE TABLE "engine" (
 	"id" integer PRIMARY KEY NOT NULL,
 	"revision" bigint NOT NULL,
@@ -400,6 +409,7 @@ ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN
 ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_issuer_id_users_id_fk" FOREIGN KEY ("issuer_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "logins" ADD CONSTRAINT "logins_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_learnings" ADD CONSTRAINT "run_learnings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "inbox" ADD CONSTRAINT "inbox_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "reports" ADD CONSTRAINT "reports_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -415,6 +425,7 @@ CREATE INDEX "api_tokens_user_id_index" ON "api_tokens" USING btree ("user_id");
 CREATE INDEX "login_attempts_until_index" ON "login_attempts" USING btree ("until");--> statement-breakpoint
 CREATE INDEX "logins_user_id_index" ON "logins" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "logins_expires_at_index" ON "logins" USING btree ("expires_at");--> statement-breakpoint
+CREATE INDEX "conversations_resident_ordinal_index" ON "conversations" USING btree ("resident","ordinal");--> statement-breakpoint
 CREATE INDEX "schedule_ticks_factory_id_index" ON "schedule_ticks" USING btree ("factory","id");--> statement-breakpoint
 CREATE INDEX "itineraries_factory_id_index" ON "itineraries" USING btree ("factory","id");--> statement-breakpoint
 CREATE INDEX "itineraries_factory_state_id_index" ON "itineraries" USING btree ("factory","state","id");--> statement-breakpoint

@@ -86,7 +86,7 @@ export interface CostFields {
   output?: string;
   cacheRead?: string;
   cacheWrite?: string;
-  cumulative: boolean;
+  cumulative: boolean | 'conversation';
 }
 
 export interface ErrorFields {
@@ -112,6 +112,8 @@ export interface CommandRunner {
   cost?: CliName | 'none' | CostFields;
   /** Filled in when the command names a known CLI. */
   providerErrors: CliName | 'none' | ErrorFields;
+  /** The dotted path of the conversation's id in its JSON lines. */
+  conversation?: string;
 }
 
 export type Runner = PresetRunner | CommandRunner;

@@ -7,12 +7,15 @@ import { isLive, must, type Run } from '../engine/state.ts';
 import { World } from '../engine/world.ts';
 import { meteredCostOf } from '../money/ledger.rules.ts';
 import { type Price, priceUsage } from '../money/price.ts';
-import { endRun as endProcesses } from '../processes/index.ts';
+import { endRun as endProcesses, minimalEnvironment } from '../processes/index.ts';
+import { conversationBefore, endConversation } from '../residents/conversations.ts';
 import { readerFor } from '../runners/index.ts';
+import { secretsFor } from '../runs/environment.ts';
 import { runFolder } from '../runs/folder.ts';
 import { settle } from '../runs/settle.ts';
 import { copiedSize, localSize, openTranscript } from '../transcripts/bytes.ts';
 import { copyTranscript } from '../transcripts/copy.ts';
+import { createMasker } from '../transcripts/mask.ts';
 import { linesOf } from '../transcripts/page.ts';
 import { saveRun } from '../workspaces/save.ts';
 
@@ -26,15 +29,19 @@ async function endWhatIsLeft(tower: Tower, run: Run): Promise<string> {
     : 'Its process was not seen to be gone: it could not be ended.';
 }
 
-/** What its transcript shows, or what was metered if that is more. */
+/** What its transcript shows, or what was metered if that is more. A resident's conversation is noted from it too. */
 async function costOf(tower: Tower, run: Run, definition: Definition): Promise<Price> {
-  if (run.free) return meteredCostOf(run);
   const agent = settingsFor(definition, run.pipeline, must(definition.agents.get(run.agent), 'agent'));
-  const reader = readerFor(agent.runner, { runDir: runFolder(tower.dataDir, run.id), env: {} });
+  if (run.free && !agent.resident) return meteredCostOf(run);
+  const earlier = await conversationBefore(tower, { run, agent });
+  const reader = readerFor(agent.runner, { runDir: runFolder(tower.dataDir, run.id), env: {}, earlier });
   for await (const lines of linesOf(await openTranscript(tower, run.id))) {
     for (const { text } of lines) reader.read(text, 'stdout');
   }
   await reader.poll?.();
+  const secrets = secretsFor(agent, tower.env);
+  const [env, masker] = [{ ...minimalEnvironment(), ...secrets }, createMasker(Object.values(secrets))];
+  await endConversation(tower, { run, agent }, { reader, env, masker });
   const shown = await priceUsage(reader.usage(), { definition, agent });
   return shown.metered >= run.charged ? shown : meteredCostOf(run);
 }

@@ -1,6 +1,6 @@
 import type { CliName, Runner } from '@layover/config';
 import { clis } from './clis/index.ts';
-import type { Cli } from './clis/types.ts';
+import type { Cli, Resumption } from './clis/types.ts';
 import { fieldMeter, fieldMonitor } from './command/fields.ts';
 import { commandLaunch } from './command/launch.ts';
 import { parseObject } from './json.ts';
@@ -14,6 +14,13 @@ const named = (choice: CliName | 'none' | object | undefined): Cli | undefined =
 
 const cliOf = (runner: Runner): Cli | undefined =>
   runner.kind === 'preset' ? clis[runner.cli] : (named(runner.cost) ?? named(runner.providerErrors));
+
+/** Unset if every run of this runner starts afresh. A command's own account comes before a known CLI's. */
+export function resumptionOf(runner: Runner): Resumption | undefined {
+  if (runner.kind === 'preset') return clis[runner.cli].resumption;
+  const known = named(runner.cost)?.resumption;
+  return runner.conversation ? { ...known, idAt: runner.conversation } : known;
+}
 
 function asPlainText(cli: Cli, payload: string): string {
   const text = cli.defuse?.(payload) ?? payload;
@@ -40,16 +47,18 @@ export function launchFor(request: LaunchRequest): Launch {
 }
 
 export function readerFor(runner: Runner, context: ReaderContext): Reader {
+  const idAt = resumptionOf(runner)?.idAt;
   if (runner.kind === 'preset') {
     const cli = clis[runner.cli];
-    return createReader({ cli, meter: cli.meter(context), monitor: cli.monitor(), isPreset: true });
+    return createReader({ cli, meter: cli.meter(context), monitor: cli.monitor(), isPreset: true, idAt });
   }
   const { cost, providerErrors: errors } = runner;
   return createReader({
     cli: cliOf(runner),
-    meter: typeof cost === 'object' ? fieldMeter(cost) : named(cost)?.meter(context),
+    meter: typeof cost === 'object' ? fieldMeter(cost, context.earlier, idAt) : named(cost)?.meter(context),
     monitor: typeof errors === 'object' ? fieldMonitor(errors) : named(errors)?.monitor(),
     isPreset: false,
+    idAt,
   });
 }
 

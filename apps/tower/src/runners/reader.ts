@@ -1,5 +1,5 @@
 import type { Cli, Meter, Monitor } from './clis/types.ts';
-import { parseObject } from './json.ts';
+import { parseObject, shownAt } from './json.ts';
 import { excerpt } from './trouble.ts';
 import type { Exit, Reader, Usage, Verdict } from './types.ts';
 
@@ -9,10 +9,14 @@ export interface ReaderParts {
   monitor?: Monitor;
   /** A preset must reach the MCP endpoint and print a final result. A command need only exit 0. */
   isPreset: boolean;
+  /** The dotted path of the conversation's id. */
+  idAt?: string;
 }
 
 const maxOpenCalls = 256;
 const stderrLines = 8;
+/** An id goes into an argument and a file's name, so it must not pass for an option or a path. */
+const plainId = /^\w[\w.:-]{0,199}$/;
 
 const describeExit = ({ code, signal }: Exit): string =>
   signal ? `was ended by ${signal}` : `exited with code ${code ?? 'unknown'}`;
@@ -20,9 +24,10 @@ const describeExit = ({ code, signal }: Exit): string =>
 /** A slice would keep the whole of a long line alive. */
 const copyOfStart = (text: string, length: number): string => Buffer.from(text.slice(0, length)).toString();
 
-export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Reader {
+export function createReader({ cli, meter, monitor, isPreset, idAt }: ReaderParts): Reader {
   const openCalls = new Set<string>();
   const stderr: string[] = [];
+  let conversationId = '';
   let sawEvent = false;
   let modelAnswered = false;
   let polling = Promise.resolve();
@@ -79,9 +84,10 @@ export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Re
         // An agent CLI's stderr can quote anything. A table may describe a CLI that reports there.
         if (cli) return;
       }
-      const event = (meter ?? monitor) && parseObject(line);
+      const event = (meter ?? monitor ?? idAt) && parseObject(line);
       if (!event) return;
       sawEvent = true;
+      if (idAt) conversationId = shownAt(event, idAt) || conversationId;
       meter?.read(event);
       monitor?.read(event);
       followMessages(event);
@@ -89,6 +95,10 @@ export function createReader({ cli, meter, monitor, isPreset }: ReaderParts): Re
     // Polls take turns, and a file that is not there yet is tried again by the next.
     poll: meter?.poll && (() => (polling = polling.then(() => meter.poll?.()).catch(() => {}))),
     usage,
+    conversation() {
+      const id = conversationId || (meter?.conversationId?.() ?? '');
+      return plainId.test(id) ? { id, total: meter?.total?.() } : {};
+    },
     finished: () => monitor?.finished() ?? false,
     inToolCall: () => openCalls.size > 0 || (monitor?.mayBeInToolCall?.() ?? false),
     verdict,

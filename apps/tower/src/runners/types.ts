@@ -1,4 +1,5 @@
 import type { AgentSettings, Micros } from '@layover/config';
+import type { Conversation } from '@layover/db/schema';
 
 /** `input` leaves out cached tokens, and `output` includes reasoning, whatever the CLI's own habit. */
 export interface Tokens {
@@ -44,6 +45,8 @@ export interface ReaderContext {
   runDir: string;
   /** The launch's environment, or an empty one when a stored transcript is read after a crash. */
   env: Record<string, string>;
+  /** A resident's conversation as it was before this run. */
+  earlier?: Conversation;
 }
 
 /** Follows one run's output. No method throws, and memory does not grow with the output. */
@@ -52,7 +55,10 @@ export interface Reader {
   read(line: string, stream: 'stdout' | 'stderr'): void;
   /** Reads usage that the CLI keeps in a file. Called every 100 ms while it runs, and once after. */
   poll?(): Promise<void>;
+  /** What this run added, also where the CLI prints the totals of a longer conversation. */
   usage(): Usage;
+  /** The conversation that the output names, and its total where only the output has that. */
+  conversation(): Partial<Pick<Conversation, 'id' | 'total'>>;
   /** True once the CLI has printed its final result, and until it shows that it has gone back to work. */
   finished(): boolean;
   /** True while a tool call is open, when silence does not count as idleness. */
@@ -81,6 +87,8 @@ export interface LaunchRequest {
   factoryDir: string;
   /** What is left to spend, for a CLI that has a budget flag. */
   budget?: Micros;
+  /** The id of the conversation to continue. */
+  conversation?: string;
 }
 
 export interface Launch {

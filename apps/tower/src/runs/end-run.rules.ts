@@ -14,7 +14,7 @@ import { closeTask, moveTask } from './tasks.rules.ts';
 export type Outcome =
   | Verdict
   | {
-      /** `refused`: it could not be started. `unstarted`: it was given up before any process existed. */
+      /** `refused`: it could not be started. `unstarted`: it was given up before it could do anything. */
       kind: 'timed_out' | 'interrupted' | 'halted' | 'refused' | 'unstarted';
       detail: string;
     };

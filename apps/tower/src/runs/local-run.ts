@@ -5,6 +5,7 @@ import { noCost } from '../money/ledger.rules.ts';
 import { LiveMeter } from '../money/live-meter.ts';
 import type { Price } from '../money/price.ts';
 import type { ProcessIdentity, RunProcess, Watchdog } from '../processes/index.ts';
+import { endResidency } from '../residents/ending.ts';
 import { readerFor } from '../runners/index.ts';
 import { sizeOf } from '../runners/tokens.ts';
 import type { Reader } from '../runners/types.ts';
@@ -104,7 +105,7 @@ export class LocalRun {
   async #start(hooks: Hooks): Promise<Ending> {
     const { run, agent, definition, definitions } = this.claim;
     this.watchdog.watch(run.id);
-    const { launch, cwd, payload, folders } = await prepareRun(this.tower, this.claim, {
+    const { launch, cwd, payload, earlier, folders } = await prepareRun(this.tower, this.claim, {
       mask: this.#masker.text,
       signal: this.#preparation.signal,
       defer: (release) => {
@@ -116,6 +117,7 @@ export class LocalRun {
     const reader = readerFor(agent.runner, {
       runDir: runFolder(this.tower.dataDir, run.id),
       env: launch.env,
+      earlier,
     });
     const options = { ...launch, runId: run.id, cwd, graceMs: definition.defaults.stopGraceMs };
     const child = await this.tower.confinement.start(options, { ...folders, definitions });
@@ -124,7 +126,13 @@ export class LocalRun {
     this.#reader = reader;
     hooks.onSpawn(child.identity, payload);
     if (this.#wanted) this.#impose(this.#wanted);
-    return this.#follow(child, reader, hooks);
+    const ending = await this.#follow(child, reader, hooks);
+    return endResidency(this.tower, this.claim, ending, {
+      earlier,
+      reader,
+      env: launch.env,
+      masker: this.#masker,
+    });
   }
 
   async #follow(child: RunProcess, reader: Reader, { onWritten }: Hooks): Promise<Ending> {

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { type AgentSettings, type Definition, type Micros, renderPrompt } from '@layover/config';
+import type { Conversation } from '@layover/db/schema';
 import type { Tower } from '../context.ts';
 import type { Itinerary, Run } from '../engine/state.ts';
 import { minimalEnvironment } from '../processes/index.ts';
+import { beginConversation } from '../residents/conversations.ts';
 import { scratchFolder } from '../runners/files.ts';
 import { launchFor, writeRunFiles } from '../runners/index.ts';
 import type { Launch } from '../runners/types.ts';
@@ -28,6 +30,8 @@ export interface Prepared {
   launch: Launch;
   cwd: string;
   payload: string;
+  /** A resident's conversation so far. */
+  earlier?: Conversation;
   /** All that the run needs of the Tower's own folders. */
   folders: Pick<Workspace, 'reads' | 'writes'>;
 }
@@ -58,6 +62,7 @@ export async function prepareRun(
   const payload = mask(await composePayload(tower, itinerary, run, instructions, description));
   const runDir = runFolder(tower.dataDir, run.id);
   const mcpUrl = `${tower.url}/mcp`;
+  const earlier = await beginConversation(tower, claim, { cwd, env });
   const launch = launchFor({
     agent,
     instructions,
@@ -70,6 +75,7 @@ export async function prepareRun(
       LAYOVER_RUN_ID: run.id,
     },
     runDir,
+    conversation: earlier?.isLost ? undefined : earlier?.id,
     factoryDir: definition.source.dir,
     // A CLI counts its budget at its own prices, which `[rates]` for the model says are not the real ones.
     budget: run.free || definition.rates.has(agent.model ?? '') ? undefined : headroom.alone,
@@ -77,5 +83,5 @@ export async function prepareRun(
   await writeRunFiles(launch, runDir);
   // The Tower writes the transcript in the run's folder, and a link put in its place would lead that anywhere.
   const folders = { reads: [...reads, runDir], writes: [...writes, join(runDir, scratchFolder)] };
-  return { launch, cwd, payload, folders };
+  return { launch, cwd, payload, earlier, folders };
 }

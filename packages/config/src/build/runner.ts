@@ -42,6 +42,7 @@ export function buildRunner(runner: Written, name: string): Runner {
     command,
     mcp: flag === undefined ? undefined : { flag, format, prefix },
     cost: buildCost(runner.cost) ?? cli,
+    conversation: runner.conversation,
     providerErrors: buildErrors(runner.provider_errors) ?? cli ?? 'none',
   };
 }

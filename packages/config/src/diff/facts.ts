@@ -74,11 +74,12 @@ function factoryFacts(definition: Definition): Facts {
 
 function runnerFacts(runner: Runner): Facts {
   if (runner.kind === 'preset') return { cli: risky(runner.cli), args: code(runner.args) };
-  const { command, mcp, cost, providerErrors } = runner;
+  const { command, mcp, cost, conversation, providerErrors } = runner;
   return {
     command: code(command),
     mcp: risky(mcp),
     cost: risky(cost),
+    conversation: safe(conversation),
     provider_errors: safe(providerErrors),
   };
 }

@@ -2,7 +2,18 @@ import { error, formatPath, type KeyPath, nearest, quote, warning } from '../fin
 import type { Entry } from '../schema/file.ts';
 import { atMostOne, entries, exactlyOne, type Rule, required } from './rule.ts';
 
-const placeholders = ['model', 'effort', 'context', 'name', 'args', 'mcp', 'prompt', 'payload', 'dir'];
+const placeholders = [
+  'model',
+  'effort',
+  'context',
+  'name',
+  'args',
+  'mcp',
+  'prompt',
+  'payload',
+  'dir',
+  'conversation',
+];
 
 function* checkPlaceholders(command: string[], at: KeyPath) {
   for (const [index, argument] of command.entries()) {
@@ -26,7 +37,7 @@ function* checkPlaceholders(command: string[], at: KeyPath) {
 }
 
 function* checkCommand(
-  { command = [], args, mcp, cost, provider_errors: errors }: Entry<'runners'>,
+  { command = [], args, mcp, cost, conversation, provider_errors: errors }: Entry<'runners'>,
   at: KeyPath,
 ) {
   yield* checkPlaceholders(command, [...at, 'command']);
@@ -42,6 +53,13 @@ function* checkCommand(
       lacks,
     );
   }
+  if (typeof cost === 'object' && cost.cumulative === 'conversation' && !conversation) {
+    yield error(
+      [...at, 'cost', 'cumulative'],
+      "Without the conversation's id, a total that began afresh cannot be told from one that went on.",
+      'Give the runner the path of that id in its JSON lines, such as conversation = "session_id".',
+    );
+  }
   if (!errors) return;
   yield* exactlyOne(errors, [...at, 'provider_errors'], 'read', 'failed');
   yield* atMostOne(errors, [...at, 'provider_errors'], 'read', 'carried_on');
@@ -54,7 +72,7 @@ export const runnerTables: Rule = function* ({ file, definition }) {
     yield* exactlyOne(written, at, 'cli', 'command');
     const runner = definition.runners.get(name);
     if (runner?.kind === 'preset') {
-      for (const key of ['mcp', 'cost', 'provider_errors'] as const) {
+      for (const key of ['mcp', 'cost', 'conversation', 'provider_errors'] as const) {
         if (written[key] === undefined || written.command) continue;
         yield error(
           [...at, key],

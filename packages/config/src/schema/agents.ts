@@ -35,7 +35,12 @@ const costTable = z.strictObject({
   output: key(text, 'The dotted path of the output tokens.'),
   cache_read: key(text, 'The dotted path of the tokens read from the cache.'),
   cache_write: key(text, 'The dotted path of the tokens written to the cache.'),
-  cumulative: z.boolean().default(false).describe('True if each line holds the total so far.'),
+  cumulative: z
+    .union([z.boolean(), z.literal('conversation')])
+    .default(false)
+    .describe(
+      "True if each line holds the run's total so far, `conversation` if that includes a resident's earlier runs.",
+    ),
 });
 
 const errorsTable = z.strictObject({
@@ -51,6 +56,7 @@ export const runnerTable = z.strictObject({
   command: key(commandList, 'The program and its arguments, with placeholders.'),
   mcp: key(mcpFlagTable, 'How a `command` is told about MCP servers.'),
   cost: key(z.union([reader, costTable]), "How a `command`'s cost is read. `none` means that it is free."),
+  conversation: key(text, "The dotted path of the conversation's id in a `command`'s JSON lines."),
   provider_errors: key(errorsTable, "How failures of the model service are read from a `command`'s output."),
 });
 

@@ -1,4 +1,5 @@
 export * from './accounts.ts';
+export * from './conversations.ts';
 export * from './factories.ts';
 export * from './itineraries.ts';
 export * from './knowledge.ts';

@@ -1,17 +1,27 @@
 import type { CostFields, ErrorFields } from '@layover/config';
+import type { Conversation } from '@layover/db/schema';
 import type { Meter, Monitor } from '../clis/types.ts';
 import { at, matches, shownAt } from '../json.ts';
-import { addTokens, combine, noTokens, plus, sizeOf, type TokensByModel, tokensAt } from '../tokens.ts';
+import {
+  addTokens,
+  combine,
+  noTokens,
+  plus,
+  sizeOf,
+  type TokensByModel,
+  tokensAt,
+  totalOf,
+} from '../tokens.ts';
+import { nothing, type Total, tokensSince, totalBefore } from '../totals.ts';
 import { excerpt, judgeModelError } from '../trouble.ts';
-import type { Verdict } from '../types.ts';
+import type { Usage, Verdict } from '../types.ts';
 
 const toNumber = (value: unknown): number =>
   typeof value === 'number' || (typeof value === 'string' && value.trim() !== '')
     ? Number(value)
     : Number.NaN;
 
-/** Reads the usage that a `cost` table describes. */
-export function fieldMeter(fields: CostFields): Meter {
+function printedMeter(fields: CostFields): Meter {
   const { cumulative } = fields;
   let tokens = noTokens;
   let dollars: number | undefined;
@@ -42,6 +52,45 @@ export function fieldMeter(fields: CostFields): Meter {
       addTokens(tokensByModel, '', tokens);
       if (sawBadFigure) return { tokensByModel, usd: Number.NaN, partialUsd: dollars };
       return sawUnpricedTokens ? { tokensByModel, partialUsd: dollars } : { tokensByModel, usd: dollars };
+    },
+  };
+}
+
+function asTotal({ tokensByModel, usd, partialUsd }: Usage): Total | undefined {
+  const dollars = partialUsd ?? (Number.isFinite(usd) ? usd : undefined);
+  return dollars || tokensByModel.size > 0 ? { tokens: [...tokensByModel], usd: dollars } : undefined;
+}
+
+/** A figure that a total does not have, or has as 0, says nothing. */
+function isBelow(total: Total, before: Total): boolean {
+  const size = ({ tokens }: Total) => sizeOf(totalOf(new Map(tokens)));
+  return (total.usd || Infinity) < (before.usd ?? 0) || (size(total) || Infinity) < size(before);
+}
+
+/** Reads the usage that a `cost` table describes. */
+export function fieldMeter(fields: CostFields, earlier?: Conversation, idAt?: string): Meter {
+  const printed = printedMeter(fields);
+  if (fields.cumulative !== 'conversation' || !idAt) return printed;
+  let id = '';
+  let hasRestarted = false;
+  const total = () => asTotal(printed.usage());
+  return {
+    read(event) {
+      id = shownAt(event, idAt) || id;
+      printed.read(event);
+      // A total that has gone down has begun again, whatever the id says.
+      hasRestarted ||= isBelow(total() ?? nothing, earlier?.total ?? nothing);
+    },
+    total,
+    usage() {
+      const before = hasRestarted ? nothing : totalBefore(earlier, id);
+      const { tokensByModel, usd, partialUsd } = printed.usage();
+      const added = (dollars?: number) => dollars && dollars - (before.usd ?? 0);
+      return {
+        tokensByModel: tokensSince(before, tokensByModel),
+        usd: added(usd),
+        partialUsd: added(partialUsd),
+      };
     },
   };
 }

@@ -5,7 +5,7 @@ import { codexServers } from '../clis/codex/servers.ts';
 import { mcpServersJson, serversFor } from '../mcp.ts';
 import type { Launch, LaunchRequest } from '../types.ts';
 
-const placeholder = /\{(model|effort|context|name|prompt|payload|dir|args|mcp)\}/g;
+const placeholder = /\{(model|effort|context|name|prompt|payload|dir|conversation|args|mcp)\}/g;
 
 /** True for `--model`, which may take the next argument, and false for `--model=x`, `-` and `--`. */
 const awaitsValue = (argument: string | undefined): boolean => /^--?[^-=][^=]*$/.test(argument ?? '');
@@ -45,6 +45,7 @@ export function commandLaunch(runner: CommandRunner, request: LaunchRequest): Om
     }
     if (name === 'prompt') return file('prompt.md', request.instructions);
     if (name === 'payload') return file('payload.md', request.payload);
+    if (name === 'conversation') return request.conversation;
     if (name === 'dir') return request.factoryDir;
     return agent[name as 'model' | 'effort' | 'context' | 'name'] || undefined;
   };

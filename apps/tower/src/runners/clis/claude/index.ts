@@ -5,6 +5,7 @@ import type { Cli } from '../types.ts';
 import { messages } from './messages.ts';
 import { meter } from './meter.ts';
 import { monitor } from './monitor.ts';
+import { record } from './record.ts';
 
 // Neither list has the tool that starts subagents, whose output is only counted when they end.
 const permissions = {
@@ -25,7 +26,8 @@ export const claude: Cli = {
         ...['--mcp-config', JSON.stringify({ mcpServers: mcpServersJson(servers, { alwaysLoad: true }) })],
         ...['--permission-mode', mode, '--tools', tools],
         ...['--allowedTools', [...servers.map(({ name }) => `mcp__${name}`), ...allowed].join(',')],
-        ...['--strict-mcp-config', '--no-session-persistence'],
+        '--strict-mcp-config',
+        ...(agent.resident ? option('--resume', request.conversation) : ['--no-session-persistence']),
         ...option('--model', agent.model),
         ...option('--effort', agent.effort),
         ...(capped ? ['--max-budget-usd', toUsd(Math.max(budget, 1)).toFixed(6)] : []),
@@ -36,6 +38,7 @@ export const claude: Cli = {
   prepare: () => ({ env: { CLAUDE_CODE_DISABLE_FILE_MENTIONS: '1' } }),
   // After SIGTERM it prints no cost.
   stop: { signal: 'SIGINT', group: false },
+  resumption: { idAt: 'session_id', record },
   meter,
   monitor,
   messages,

@@ -1,5 +1,7 @@
 import { at, entriesAt, numberAt, textAt } from '../../json.ts';
-import { addTokens, fuller, sizeOf, type TokensByModel, tokensAt } from '../../tokens.ts';
+import { addTokens, fuller, sizeOf, type TokensByModel, tokensAt, totalOf } from '../../tokens.ts';
+import { nothing, tokensSince, totalBefore } from '../../totals.ts';
+import type { ReaderContext } from '../../types.ts';
 import { callTally } from '../calls.ts';
 import type { Meter } from '../types.ts';
 
@@ -16,8 +18,17 @@ const totalFields = {
   cacheWrite: 'cacheCreationInputTokens',
 };
 
+export function totalsIn(event: object): TokensByModel {
+  const totals: TokensByModel = new Map();
+  for (const [model, used] of entriesAt(event, 'modelUsage'))
+    addTokens(totals, model, tokensAt(used, totalFields));
+  return totals;
+}
+
+const count = (byModel: TokensByModel) => sizeOf(totalOf(byModel));
+
 /** The last `result` has the totals so far. Calls streamed since then are added to it. */
-export function meter(): Meter {
+export function meter({ earlier }: ReaderContext): Meter {
   const streamed = callTally();
   let streamingId = '';
   let totals: TokensByModel = new Map();
@@ -33,11 +44,18 @@ export function meter(): Meter {
   }
 
   function seeResult(event: object): void {
-    const models = entriesAt(event, 'modelUsage');
-    totals = new Map();
-    for (const [model, used] of models) addTokens(totals, model, tokensAt(used, totalFields));
+    const printed = totalsIn(event);
+    const carried = totalBefore(earlier, textAt(event, 'session_id'));
+    // A result with no room for the earlier runs has left them out.
+    const isShare =
+      count(printed) <= count(streamed.total) || count(printed) < count(new Map(carried.tokens));
+    const before = isShare ? nothing : carried;
+    totals = tokensSince(before, printed);
     printedUsd = numberAt(event, 'total_cost_usd');
-    guessed = models.some(([, used]) => at(used, 'costBasis') === 'unknown');
+    printedUsd &&= printedUsd - (before.usd ?? 0);
+    guessed = entriesAt(event, 'modelUsage').some(
+      ([model, used]) => totals.has(model) && at(used, 'costBasis') === 'unknown',
+    );
     spentSinceResult = false;
   }
 

@@ -4,16 +4,19 @@ import { hasOption, homeOf, option } from '../shared.ts';
 import { usageSourceFile } from '../tail.ts';
 import type { Cli } from '../types.ts';
 import { messages } from './messages.ts';
-import { meter } from './meter.ts';
+import { findSessionFile, meter, totalInSession } from './meter.ts';
 import { monitor } from './monitor.ts';
 import { codexServers, toSettings } from './servers.ts';
 
 const sandboxes = { 'read-only': 'read-only', 'read-write': 'workspace-write' };
 
+const sessionsIn = (env: Record<string, string>) =>
+  join(env.CODEX_HOME ?? join(homeOf(env), '.codex'), 'sessions');
+
 export const codex: Cli = {
   title: 'Codex',
   launch(request, extra) {
-    const { agent } = request;
+    const { agent, conversation } = request;
     const servers = codexServers(serversFor(request), request.env);
     const settings = toSettings({
       approval_policy: 'never',
@@ -40,15 +43,22 @@ export const codex: Cli = {
         ...option('-m', agent.model),
         ...[...settings, ...servers.settings].flatMap((setting) => ['-c', setting]),
         ...extra,
+        // Without -C it goes back to the folder in which the thread began.
+        ...(conversation && !hasOption(extra, '-C', '--cd') ? ['-C', '.'] : []),
+        ...option('resume', conversation),
         '-',
       ],
       env: servers.env,
     };
   },
   prepare: ({ env }) => ({
-    files: { [usageSourceFile]: join(env.CODEX_HOME ?? join(homeOf(env), '.codex'), 'sessions') },
+    files: { [usageSourceFile]: sessionsIn(env) },
   }),
   stop: { signal: 'SIGTERM', group: true },
+  resumption: {
+    idAt: 'thread_id',
+    record: { find: (id, env) => findSessionFile(sessionsIn(env), id), totalIn: totalInSession },
+  },
   meter,
   monitor,
   messages,

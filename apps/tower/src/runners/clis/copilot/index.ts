@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mcpServersJson, serversFor } from '../../mcp.ts';
 import { homeOf, option } from '../shared.ts';
 import { usageSourceFile } from '../tail.ts';
 import type { Cli } from '../types.ts';
 import { messages } from './messages.ts';
-import { meter, spansFile, totalsFile } from './meter.ts';
+import { meter, spansFile, totalInSession, totalsFile } from './meter.ts';
 import { monitor } from './monitor.ts';
+
+const eventsOf = (session: string, env: Record<string, string>) =>
+  join(env.COPILOT_HOME ?? join(homeOf(env), '.copilot'), 'session-state', session, 'events.jsonl');
 
 export const copilot: Cli = {
   title: 'Copilot CLI',
@@ -14,8 +18,7 @@ export const copilot: Cli = {
     const { agent, env, runDir } = request;
     const servers = serversFor(request);
     const names = servers.map(({ name }) => name);
-    const session = randomUUID();
-    const home = env.COPILOT_HOME ?? join(homeOf(env), '.copilot');
+    const session = request.conversation ?? randomUUID();
     return {
       // With -p it would ignore stdin.
       args: [
@@ -34,7 +37,7 @@ export const copilot: Cli = {
         ...option('--context', agent.context),
         ...extra,
       ],
-      files: { [usageSourceFile]: join(home, 'session-state', session, 'events.jsonl'), [totalsFile]: '' },
+      files: { [usageSourceFile]: eventsOf(session, env), [totalsFile]: '' },
     };
   },
   // A `command` has neither a known session nor the totals file, so its usage is read from spans.
@@ -44,6 +47,10 @@ export const copilot: Cli = {
       : {},
   // The npm launcher does not pass a signal on.
   stop: { signal: 'SIGTERM', group: true },
+  resumption: {
+    idAt: 'sessionId',
+    record: { find: async (id, env) => [eventsOf(id, env)].find(existsSync), totalIn: totalInSession },
+  },
   meter,
   monitor,
   messages,
