@@ -1,6 +1,6 @@
 import { Banner, buttonClass, Term } from '@layover/ui';
 import { useQuery } from '@tanstack/react-query';
-import { CirclePause, Fuel, GitPullRequestArrow, OctagonX, Unplug } from 'lucide-react';
+import { CirclePause, Fuel, GitPullRequestArrow, OctagonX, ShieldOff, Unplug } from 'lucide-react';
 import { api, trpc } from '@/api/client.ts';
 import type { FactoryStatus } from '@/api/types.ts';
 import { Action } from '@/common/action.tsx';
@@ -72,6 +72,17 @@ function ReserveBanner({ reserve: { hold, low, spentUsd, limitUsd } }: Pick<Fact
   );
 }
 
+function ConfinementBanner() {
+  const confinement = useQuery(trpc.tower.info.queryOptions()).data?.confinement;
+  // Whoever passed --no-confine has nothing to mend.
+  if (!confinement || confinement.confined || confinement.cause === 'switched_off') return null;
+  return (
+    <Banner tone="warn" icon={ShieldOff} title="Runs are not confined, and can read the Tower's secrets.">
+      <Sentence>{confinement.detail}</Sentence>
+    </Banner>
+  );
+}
+
 export function Banners({ unreachable }: { unreachable: boolean }) {
   const status = useStatus().data;
   return (
@@ -100,6 +111,7 @@ export function Banners({ unreachable }: { unreachable: boolean }) {
           <Sentence>{detail}</Sentence> {until && `It is tried again at ${fullTime(until)}.`}
         </Banner>
       ))}
+      <ConfinementBanner />
       {status?.version.unreviewed && (
         <Banner
           tone="plain"
