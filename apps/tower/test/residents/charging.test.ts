@@ -34,7 +34,7 @@ test.each([
   ['false', [1, 2, 3]],
   ['true', [1, 2, 3]],
   ['"conversation"', [1, 3, 6]],
-])('with cumulative = %s, runs that print %j are booked as 1, 2 and 3 dollars', async (cumulative, printed) => {
+])('with cumulative = %s, runs that print %j are booked as they cost', async (cumulative, printed) => {
   await using factory = await startResident(cumulative);
   const booked: unknown[] = [];
   for (const usd of printed) booked.push(await factory.work(usage('a', usd)));
