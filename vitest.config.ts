@@ -4,7 +4,7 @@ export default defineConfig({
   // Node 20 cannot parse `await using`.
   oxc: { target: 'node20' },
   test: {
-    globalSetup: 'packages/db/src/testing/global-setup.ts',
+    globalSetup: ['packages/db/src/testing/global-setup.ts', 'apps/tower/test/support/build-analyst.mjs'],
     reporters: ['default', './scripts/vitest-reporter.mjs'],
     include: ['{apps/tower,packages/*}/test/**/*.test.ts'],
     exclude: ['**/node_modules/**', 'apps/tower/test/real-clis/**'],

@@ -7,6 +7,7 @@ rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: {
     layover: 'src/layover.ts',
+    analyst: 'src/versions/analyst-main.ts',
     watchdog: 'src/processes/watchdog-main.ts',
     'stand-in': 'src/rehearsal/stand-in-main.ts',
     'pglite-create': '../../packages/db/src/embedded/pglite-create.js',

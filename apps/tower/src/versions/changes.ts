@@ -1,6 +1,7 @@
-import { diffSources, type Source, type SourceDiff } from '@layover/config';
+import type { Source, SourceDiff } from '@layover/config';
 import type { Db } from '@layover/db';
 import { clip } from '../text.ts';
+import { analyse } from './analyst.ts';
 import { activeVersion, sourceOf, type Version } from './find.ts';
 
 const mostInInbox = 20;
@@ -20,7 +21,7 @@ export async function baseOf(db: Db, version: Version): Promise<string | null> {
 /** With no base, everything in the source is new. */
 export async function changesSince(db: Db, baseId: string | null, source: Source): Promise<SourceDiff> {
   const before = baseId === null ? { ...source, files: { [source.main]: '' } } : await sourceOf(db, baseId);
-  const diff = diffSources({ ...before, dir: source.dir }, source);
+  const diff = await analyse('diff', [{ ...before, dir: source.dir }, source]);
   if (baseId !== null && before.dir === source.dir) return diff;
   const summary = `folder ${baseId === null ? 'set' : `changed from ${before.dir}`} to ${source.dir}`;
   return { ...diff, changes: [{ subject: 'folder', summary, risky: true }, ...diff.changes] };

@@ -1,9 +1,9 @@
 import {
-  type Checked,
   checkSource,
   type Definition,
   formatFindings,
   hashSource,
+  parseDefinition,
   type Source,
 } from '@layover/config';
 import { versions } from '@layover/db/schema';
@@ -23,6 +23,7 @@ import {
 } from './activate.ts';
 import { baseForReview, describeChanges } from './changes.ts';
 import { activeVersion, selectVersions, shortHash, type Version } from './find.ts';
+import type { Checked } from './receive.ts';
 
 interface PushOptions {
   acknowledge?: boolean;
@@ -68,12 +69,12 @@ async function propose(transaction: Transaction, actor: Actor, version: Version,
 
 /** Stores a version. An admin's becomes active, and anyone else's waits for one. An invalid one changes nothing. */
 export async function pushChecked(tower: Tower, actor: Actor, checked: Checked, options: PushOptions) {
-  const { definition, findings } = checked;
-  if (!definition) {
+  const { valid, findings } = checked;
+  if (!valid) {
     const errors = findings.filter(({ severity }) => severity === 'error');
     throw new LayoverError('invalid', `The factory is not valid.\n${formatFindings(errors)}`);
   }
-  const { name: factory, source } = definition;
+  const { name: factory, source } = valid;
   const { acknowledge, ifActive } = options;
   const waits = options.propose || actor.role !== 'admin';
   const hash = hashSource(source);
@@ -86,6 +87,7 @@ export async function pushChecked(tower: Tower, actor: Actor, checked: Checked, 
     source,
   );
 
+  const definition = parseDefinition(source);
   const result = await tower.engine.transact(async (transaction) => {
     if (ifActive !== undefined && transaction.turn.world.factory(factory).versionId !== ifActive) {
       throw new LayoverError(
@@ -114,6 +116,8 @@ export async function pushChecked(tower: Tower, actor: Actor, checked: Checked, 
   return result;
 }
 
-/** Pushes a source that was read on this machine. */
-export const push = (tower: Tower, actor: Actor, source: Source, { acknowledge }: PushOptions = {}) =>
-  pushChecked(tower, actor, checkSource(source), { acknowledge });
+/** Pushes the source that a Tower is started on. It has no runs yet that checking could hold up. */
+export function push(tower: Tower, actor: Actor, source: Source, { acknowledge }: PushOptions = {}) {
+  const { definition: valid, findings } = checkSource(source);
+  return pushChecked(tower, actor, { valid, findings }, { acknowledge });
+}

@@ -1,11 +1,18 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, posix, win32 } from 'node:path';
-import { type Checked, checkSource, type Finding, type Source } from '@layover/config';
+import type { Finding, Source } from '@layover/config';
 import type { Tower } from '../context.ts';
 import { sha256 } from '../ids.ts';
 import { normalized } from '../memory/text.ts';
 import { clip } from '../text.ts';
+import { analyse } from './analyst.ts';
 import { activeVersion } from './find.ts';
+
+export interface Checked {
+  /** Unset if any finding is an error. */
+  valid?: { name: string; source: Source };
+  findings: Finding[];
+}
 
 const finding = (severity: Finding['severity'], { main }: Source, cause: string, fix: string): Finding => ({
   severity,
@@ -23,7 +30,7 @@ const isOdd = (path: string): boolean =>
   posix.normalize(path) !== path;
 
 /** Validates files that came over the network, as if they had been read from a disk. */
-function checkSent(source: Source): Checked {
+async function checkSent(source: Source): Promise<Checked> {
   const odd = source.main.includes('/') ? source.main : Object.keys(source.files).find(isOdd);
   if (odd !== undefined) {
     const cause = `${JSON.stringify(clip(odd, 80))} cannot be the path of a file here.`;
@@ -31,19 +38,19 @@ function checkSent(source: Source): Checked {
     return { findings: [finding('error', source, cause, fix)] };
   }
   const files = Object.entries(source.files).map(([path, text]) => [path, normalized(text)]);
-  return checkSource({ ...source, files: Object.fromEntries(files) });
+  return analyse('check', { ...source, files: Object.fromEntries(files) });
 }
 
 /** Validates a version's files after an edit. */
-export const checkEdit = (base: Source, name: string, files: Source['files']): Checked =>
-  keepingName(checkSent({ ...base, files }), name);
+export const checkEdit = async (base: Source, name: string, files: Source['files']): Promise<Checked> =>
+  keepingName(await checkSent({ ...base, files }), name);
 
 function keepingName(checked: Checked, name: string): Checked {
-  const { definition } = checked;
-  if (!definition || definition.name === name) return checked;
-  const cause = `This would rename factory ${name} to ${definition.name}.`;
+  const { valid } = checked;
+  if (!valid || valid.name === name) return checked;
+  const cause = `This would rename factory ${name} to ${valid.name}.`;
   return {
-    findings: [finding('error', definition.source, cause, `Write name = "${name}" under [layover].`)],
+    findings: [finding('error', valid.source, cause, `Write name = "${name}" under [layover].`)],
   };
 }
 
@@ -59,14 +66,14 @@ function ownFolder({ dataDir }: Tower, name: string, sentDir: string): string {
  */
 export async function receive(tower: Tower, sent: Source): Promise<Checked> {
   const isHere = isAbsolute(sent.dir) && existsSync(join(sent.dir, sent.main));
-  const first = checkSent(isHere ? sent : { ...sent, dir: ownFolder(tower, '', sent.dir) });
-  if (!first.definition) return first;
-  const { name, source } = first.definition;
+  const first = await checkSent(isHere ? sent : { ...sent, dir: ownFolder(tower, '', sent.dir) });
+  if (!first.valid) return first;
+  const { name, source } = first.valid;
   const current = (await activeVersion(tower.db, name))?.dir;
   if (isHere && (current === undefined || current === sent.dir || !existsSync(current))) return first;
 
   const dir = current ?? ownFolder(tower, name, sent.dir);
-  const placed = keepingName(checkSource({ ...source, dir }), name);
+  const placed = keepingName(await analyse('check', { ...source, dir }), name);
   if (dir === sent.dir) return placed;
   const cause = `On the Tower this factory's folder is ${dir}, and relative paths start there.`;
   const fix =

@@ -1,6 +1,7 @@
-import { type Bound, type Definition, explain, type Micros, parseDefinition, toUsd } from '@layover/config';
+import { type Bound, type Micros, parseDefinition, type Source, toUsd } from '@layover/config';
 import { iso } from '../api/values.ts';
 import type { Tower } from '../context.ts';
+import { analyse } from './analyst.ts';
 import { findVersion, sourceOf, type Version, type VersionRef } from './find.ts';
 
 const usd = (micros: Micros | null) => (micros === null ? null : toUsd(micros));
@@ -22,8 +23,8 @@ export const versionView = ({ active, state, acknowledged, ...version }: Version
 const boundView = ({ itineraries, runs, cost }: Bound) => ({ itineraries, runs, usd: toUsd(cost) });
 
 /** What a definition executes, and the most that it can cost. A null amount has no limit. */
-export function riskView(definition: Definition) {
-  const { runners, commands, dangerous, worstCase } = explain(definition);
+export async function riskView(source: Source) {
+  const { runners, commands, dangerous, worstCase } = await analyse('explain', source);
   const { limit, scheduledRuns, scheduledCost } = worstCase.day;
   const triggers = worstCase.triggers.map(({ name, pipeline, ticksPerDay, withLayovers, ...bound }) => ({
     name,

@@ -1,4 +1,4 @@
-import { type Checked, graph } from '@layover/config';
+import { graph } from '@layover/config';
 import { versions } from '@layover/db/schema';
 import { and, desc, eq, lt } from 'drizzle-orm';
 import * as z from 'zod';
@@ -14,7 +14,7 @@ import {
   type VersionRef,
 } from '../../versions/find.ts';
 import { pushChecked } from '../../versions/push.ts';
-import { checkEdit } from '../../versions/receive.ts';
+import { type Checked, checkEdit } from '../../versions/receive.ts';
 import { markReviewed, rejectProposal } from '../../versions/review.ts';
 import { openVersion, riskView, versionView } from '../../versions/view.ts';
 import { inFactory, inVersion, label, pageOf, paging, sourceFiles } from '../inputs.ts';
@@ -47,7 +47,11 @@ export const versionsRouter = router({
 
   show: viewer.input(inVersion.prefault({})).query(async ({ ctx, input }) => {
     const { version, definition } = await openVersion(ctx.tower, input);
-    return { ...versionView(version), files: definition.source.files, ...riskView(definition) };
+    return {
+      ...versionView(version),
+      files: definition.source.files,
+      ...(await riskView(definition.source)),
+    };
   }),
 
   /**
@@ -74,11 +78,11 @@ export const versionsRouter = router({
 
   /** Validates edited files and compares them with the active version. It stores nothing; files do not fit in a GET. */
   check: operator.input(edited).mutation(async ({ ctx: { tower }, input }) => {
-    const { definition, findings } = await checkFiles(tower, input);
-    if (!definition) return { valid: false as const, findings };
-    const active = await activeVersion(tower.db, definition.name);
-    const diff = await changesSince(tower.db, active?.id ?? null, definition.source);
-    return { valid: true as const, findings, ...diff, ...riskView(definition) };
+    const { valid, findings } = await checkFiles(tower, input);
+    if (!valid) return { valid: false as const, findings };
+    const active = await activeVersion(tower.db, valid.name);
+    const diff = await changesSince(tower.db, active?.id ?? null, valid.source);
+    return { valid: true as const, findings, ...diff, ...(await riskView(valid.source)) };
   }),
 
   /** Pushes edited files. `ifActive` is the id of the version that was active when the editing began. */
