@@ -39,6 +39,11 @@ const isForgotten = ({ state, changedAt }: Learning, { settings, now }: Moment):
 /** Where a proposal matches several learnings, the earliest state here decides. */
 const precedence = ['dropped', 'pending', 'permanent', 'provisional', 'lapsed'];
 
+export const byPrecedence = (a: Pick<Learning, 'state'>, b: Pick<Learning, 'state'>): number =>
+  precedence.indexOf(a.state) - precedence.indexOf(b.state);
+
+export const personsToDecide: Learning['state'][] = ['pending', 'dropped'];
+
 function judgeNew(proposal: Proposal, known: Learning[], moment: Moment): Verdict {
   const { now } = moment;
   const learning: Learning = {
@@ -51,7 +56,7 @@ function judgeNew(proposal: Proposal, known: Learning[], moment: Moment): Verdic
     changedAt: now,
   };
   const resembles = resembling(proposal.words);
-  const like = known.find(({ state, words }) => ['pending', 'dropped'].includes(state) && resembles(words));
+  const like = known.find(({ state, words }) => personsToDecide.includes(state) && resembles(words));
   if (like || proposal.impact === 'high') return { outcome: 'held', learning, like };
   return { outcome: 'new', learning: inForce(learning, moment) };
 }
@@ -68,7 +73,7 @@ export function judgeProposal(
 ): Verdict {
   const [same] = known
     .filter((each) => !isForgotten(each, moment) && isSame(each.words, proposal.words))
-    .sort((a, b) => precedence.indexOf(a.state) - precedence.indexOf(b.state));
+    .sort(byPrecedence);
   if (!same) return judgeNew(proposal, known, moment);
   if (same.state === 'dropped') return { outcome: 'dropped' };
   if (same.state === 'pending') return { outcome: 'waiting' };

@@ -1,32 +1,15 @@
-import { learnings } from '@layover/db/schema';
 import type { Handlers, tools } from '@layover/mcp';
-import { and, arrayContained, arrayContains, inArray, or } from 'drizzle-orm';
 import type { Transaction } from '../engine/engine.ts';
 import type { Concern, Run } from '../engine/state.ts';
 import { LayoverError } from '../errors.ts';
 import type { RunCaller } from '../mcp/work-tools.ts';
 import { runOf } from '../runs/claim.rules.ts';
 import { counted } from '../text.ts';
+import { searchLearnings } from './candidates.ts';
 import { screen } from './filter.ts';
 import { judgeProposal, type Learning, type Proposal } from './learning.rules.ts';
-import { idsGivenTo, inboxKeyOf, momentFor, ownedBy, saveLearning } from './store.ts';
+import { idsGivenTo, inboxKeyOf, momentFor, saveLearning } from './store.ts';
 import { meaningfulWords } from './words.ts';
-
-/** Every learning that could be the same as this one, and all that are a person's to decide. */
-const candidatesFor = ({ tx }: Transaction, proposal: Proposal) =>
-  tx
-    .select()
-    .from(learnings)
-    .where(
-      and(
-        ownedBy(proposal),
-        or(
-          inArray(learnings.state, ['pending', 'dropped']),
-          arrayContains(learnings.words, proposal.words),
-          arrayContained(learnings.words, proposal.words),
-        ),
-      ),
-    );
 
 const requestFor = (run: Run, learning: Learning, like: Learning | undefined): Concern => ({
   key: inboxKeyOf(learning),
@@ -41,9 +24,13 @@ const requestFor = (run: Run, learning: Learning, like: Learning | undefined): C
     : 'Its impact is high, so no run is given it until a person approves.',
 });
 
-async function propose(transaction: Transaction, run: Run, proposal: Proposal): Promise<string> {
-  const [known, given, moment] = await Promise.all([
-    candidatesFor(transaction, proposal),
+async function propose(
+  transaction: Transaction,
+  run: Run,
+  proposal: Proposal,
+  known: Learning[],
+): Promise<string> {
+  const [given, moment] = await Promise.all([
     idsGivenTo(transaction.tx, run.id),
     momentFor(transaction, run),
   ]);
@@ -69,19 +56,21 @@ async function propose(transaction: Transaction, run: Run, proposal: Proposal): 
 
 export const learningTools = {
   async layover_learn(caller, { text: written, impact = 'low' }) {
-    const { engine } = caller.tower;
-    const { maxChars } = await engine.read(
-      (world) => world.definitionOf(world.factory(runOf(world, caller).factory)).learnings,
-    );
+    const { db, engine, now } = caller.tower;
+    const { factory, agent, maxChars } = await engine.read((world) => {
+      const { factory, agent } = runOf(world, caller);
+      return { factory, agent, ...world.definitionOf(world.factory(factory)).learnings };
+    });
     const text = screen(written, maxChars);
     const words = meaningfulWords(text);
     if (words.length === 0)
       throw new LayoverError('invalid', 'This says nothing. Give the lesson in a sentence or two.');
+    const candidatesIn = await searchLearnings(db, { factory, agent, words }, now());
     return engine.transact(async (transaction) => {
       const run = runOf(transaction.turn.world, caller);
-      const { factory, agent, id: runId } = run;
       const id = transaction.turn.id('lrn');
-      return propose(transaction, run, { id, factory, agent, runId, text, words, impact });
+      const proposal = { id, factory, agent, runId: run.id, text, words, impact };
+      return propose(transaction, run, proposal, await candidatesIn(transaction.tx));
     });
   },
 } satisfies Partial<Handlers<typeof tools, RunCaller>>;
