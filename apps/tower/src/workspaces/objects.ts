@@ -67,8 +67,11 @@ export async function takeObjects(store: Store, fromGitDir: string, ids: string[
   const known = [...store.tips, ...store.recent].map((id) => `^${id}`);
   await withScratch(store, async (file) => {
     const env = { GIT_OBJECT_DIRECTORY: objectsOf(fromGitDir), ...borrowing(store.gitDir) };
+    // `--local` leaves out all that is borrowed, which is right only if the store is the one lender.
+    const lenders = linesOf(await textOf(join(objectsOf(fromGitDir), 'info/alternates')));
+    const local = lenders.every((each) => each === objectsOf(store.gitDir)) ? ['--local'] : [];
     // A partial clone lacks the contents of old files.
-    await writePack(store, file, [...wanted, ...known], ['--local', '--missing=allow-any'], env);
+    await writePack(store, file, [...wanted, ...known], [...local, '--missing=allow-any'], env);
     await readPack(store, file);
   });
   for (const id of wanted.slice(-remembered)) store.recent.add(id);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { treePacks } from '@layover/db/schema';
 import { expect, test } from 'vitest';
 import { newToken } from '../../src/ids.ts';
+import { findServing } from '../../src/tower-files.ts';
 import { cleanUp } from '../../src/workspaces/clean-up.ts';
 import { createProject } from '../support/cli.ts';
 import { controlledClock, day } from '../support/clock.ts';
@@ -89,4 +90,35 @@ test("a Layover wakes on its itinerary's branch, however long it slept", async (
   expect(git(woken.cwd, 'status', '-sb')).toBe(`## ${first.branch}\n?? todo.txt`);
   expect(git(woken.cwd, 'rev-parse', 'HEAD')).toBe(head);
   expect(await factory.show(woken.id)).toMatchObject({ origin: 'layover', branch: first.branch });
+});
+
+test("a surviving Tower saves a killed Tower's tree, with files that only the dead one's store has", async () => {
+  await using scratch = createScratch();
+  const repository = scratch.repository('app', { 'app.txt': 'one\n' });
+  await using project = await createProject('server', teamIn(repository));
+  const killed = await project.serve();
+  const trigger = () => killed.api.itineraries.trigger.mutate({ name: 'build', body: 'go' });
+  await trigger();
+  const earlier = await project.next('developer');
+  write(earlier.cwd, { 'same.txt': 'as in another itinerary' });
+  await earlier.exit();
+  await killed.printed('Run ended');
+
+  const { itineraryId } = await trigger();
+  const first = await project.next('developer');
+  const head = commit(first.cwd, { 'same.txt': 'as in another itinerary' });
+  write(first.cwd, { 'app.txt': 'two\n' });
+  const left = filesIn(first.cwd);
+  const dataDir = join(scratch.dir, 'survivor');
+  const survivor = project.start(['serve', '--addr', '127.0.0.1:0', '--no-console', '--data-dir', dataDir]);
+  await expect.poll(() => findServing(dataDir)?.pid).toBe(survivor.child.pid);
+  killed.child.kill('SIGKILL');
+
+  await survivor.printed('Run ended');
+  expect(git(repository, 'rev-parse', `layover/${itineraryId}`)).toBe(head);
+  expect(git(repository, 'show', `refs/layover/runs/${first.id}:app.txt`)).toBe('two');
+  const second = await project.next('developer');
+  expect(second.cwd.startsWith(dataDir)).toBe(true);
+  expect(filesIn(second.cwd)).toEqual(left);
+  expect(git(second.cwd, 'status', '-s')).toBe(' M app.txt');
 });

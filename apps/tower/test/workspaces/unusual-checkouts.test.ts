@@ -2,7 +2,17 @@ import { chmodSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startFactory } from '../support/tower.ts';
-import { anonymous, commit, createScratch, filesIn, git, teamIn, userGit, write } from './support.ts';
+import {
+  anonymous,
+  commit,
+  createScratch,
+  filesIn,
+  git,
+  startTeam,
+  teamIn,
+  userGit,
+  write,
+} from './support.ts';
 
 const shapes: Record<string, (folder: string) => string | undefined> = {
   'a linked worktree'(folder) {
@@ -59,4 +69,20 @@ test('snapshots, trees and saves work in unusual checkouts, on the embedded data
       });
     }
   }
+});
+
+test('a checkout that borrows its objects, as `git clone --reference` makes, gives whole trees', async () => {
+  await using scratch = createScratch();
+  const origin = scratch.repository('origin', { 'app.txt': 'one\n' });
+  git(scratch.dir, 'clone', '-q', '--shared', origin, 'app');
+  const repository = join(scratch.dir, 'app');
+  await using factory = await startTeam(teamIn(repository));
+  const id = await factory.trigger('build');
+  const developer = await Promise.race([factory.next('developer'), factory.quiet(id)]);
+  expect(await factory.inbox()).toEqual([]);
+  const head = commit(developer.cwd, { 'new.txt': 'new' });
+  await developer.exit();
+  await factory.quiet(id);
+  expect(git(repository, 'rev-parse', `layover/${id}`)).toBe(head);
+  expect(git(repository, 'show', `${head}:app.txt`)).toBe('one');
 });
