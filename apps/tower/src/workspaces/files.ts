@@ -28,16 +28,19 @@ export function isInside(folder: string, path: string): boolean {
 export const isDirect = async (path: string): Promise<boolean> =>
   (await realpath(path).catch(() => undefined)) === resolve(path);
 
-async function unlock(folder: string): Promise<void> {
-  await chmod(folder, 0o700);
-  for (const entry of await readdir(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) await unlock(join(folder, entry.name));
-}
-
-/** Also removes folders that were made read-only, as Go's module cache is. */
+/**
+ * Goes one folder at a time, since `rm` alone queues every file at once and the Tower's other file
+ * operations wait behind them. It also removes folders that were made read-only, as Go's module cache is.
+ */
 export async function remove(path: string): Promise<void> {
-  const attempt = () => rm(path, { recursive: true, force: true, maxRetries: 2 });
-  await attempt().catch(() => unlock(path).then(attempt));
+  const stat = await lstat(path).catch(() => undefined);
+  if (stat?.isDirectory()) {
+    // One that belongs to someone else may be removable all the same.
+    if ((stat.mode & 0o700) !== 0o700) await chmod(path, 0o700).catch(() => {});
+    for (const entry of await readdir(path, { withFileTypes: true }).catch(() => []))
+      if (entry.isDirectory()) await remove(join(path, entry.name));
+  }
+  await rm(path, { recursive: true, force: true, maxRetries: 2 });
 }
 
 const queues = new Map<string, Promise<unknown>>();
