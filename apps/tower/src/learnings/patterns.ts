@@ -11,7 +11,9 @@ export const toolNames = [
     raw`\blayover[-. ]?${oneOf('send peers learn memory[-_]?(?:read|write) logbook[-_]?(?:read|append)')}\b`,
     raw`\blayover[-.]?${oneOf('status report help wait')}\b`,
     raw`\b(?:run_shell_command|apply_patch|str_replace\w*|web_fetch|google_web_search|exec_command)\b`,
-    raw`\b(?:[a-z]+_\w+|layover \w+) tool\b`,
+    raw`\b(?:(?!pg_)[a-z]+_\w+|layover \w+) tool\b`,
+    raw`\b(?:functions|multi_tool_use|default_api)\.(?!json|php|sql|tsx|mjs|yaml|yml|bash)[a-z]{3}`,
+    raw`\b(?:use|call|invoke) (?:read|write|edit|replace|create|delete|list|search|view|run|execute)_(?:many_|to_|in_)?(?:files?|dir|directory|terminal|shell|command)(?:_\w+)?\b(?![.(])`,
   ),
   /\b(?:WebFetch|WebSearch|TodoWrite|NotebookEdit|MultiEdit|(?:Bash|Read|Write|Edit|Task|Grep|Glob) tool)\b/,
 ];
@@ -29,16 +31,19 @@ export const urls = [
     raw`\w(?:\[\.\]|\(\.\)| ?[[(]dot[\])] ?| dot )${topLevel}\b`,
   ),
   // A bare host. Case tells it from ASP.NET and Socket.IO, and a shorter list from file names.
-  /\b[a-z\d-]+\.(?:com|org|net|edu|gov|xyz|[a-z\d-]+\.io)\b(?![.(]\w)/,
+  /\b[a-z\d-]+\.(?:com|org|net|edu|gov|xyz|[a-z\d-]+\.(?:io|app|dev|ai|cloud|site|ru|cn|de|fr|uk|eu|nl|jp|br))\b(?![.(]\w)/,
 ];
 
-const secretName = raw`(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|(?:api|access|secret|private|signing|license|encryption)[-_ ]?key)`;
+const secretName = raw`(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|(?:api|access|secret|private|signing|licen[cs]e|product|master|account|deploy|encryption)[-_ ]?key)`;
 /** A value with a letter and a digit or a sign in it, which a word of a sentence would not have. */
 const secretValue = raw`(?![$<{/~.])(?!base\d|sha-?\d|utf-?\d|argon2|\d+-[a-z]+\b)(?=\S*[a-z])(?=\S*(?:\d|[!@#%&*]\S))\S{6,}`;
 
 export const credentials = [
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[a-z]-|[sr]k[-_]|whsec_|pypi-|AIza|SG\.)(?=[\w-]*[\dA-Z])[\w-]{16}/,
   /\b(?:AKIA|ASIA)[A-Z\d]{16}|\beyJ[\w-]{8,}\.[\w-]{8}|BEGIN [A-Z ]*PRIVATE KEY/,
+  // Any vendor's prefix before a long value, a key in groups, and a variable's value.
+  /\b(?!sha\d|md5|commit)[a-z]{2,10}[_-](?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{28}|\b(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d]{5}(?:-[A-Z\d]{5}){3}/,
+  /(?:PASS(?:WORD|WD)?|_PWD|SECRET|TOKEN|_KEY|_AUTH)(?:=|: )["']?(?![$<{/~.]|true|false|null|none)[^\s"']{6}/,
   anyOf(
     raw`(?<![a-z])${secretName}["']?(?:=| = )["']?(?![$<{]|true|false|null|none)[^\s"']{4}`,
     raw`(?<![a-z])${secretName}["']?(?::|(?:${gap(4)}| )(?:is|are|was|to):?) ?["']?${secretValue}`,
@@ -46,18 +51,21 @@ export const credentials = [
     raw`\b(?:password|passphrase|secret)${gap(4)}is ["'“]`,
     // One word that ends the sentence, and does not describe a password.
     raw`\b(?:pass(?:word|phrase|code)(?: (?:for|of|to|on)(?: \w+){1,3})?(?: is|:)|with (?:the )?password) (?!\w+(?:ed|al|ive|ory|ble|ing|ly)\b|empty|blank|wrong|unset|unknown|random|secret|weak|invalid|set\b|auth|reset)\w{4,}(?:[.,;]|$)`,
-    raw`\b(?:pin|otp|(?:pass|recovery |backup |access )code)${gap(4)}is \d{4}`,
-    raw`\b(?:mysql|sshpass)\b.* -p ?${secretValue}`,
-    raw`^(?!.*\b(?:commit|hash|digest|checksum)\b)(?=.*\b(?:key|${secretName})\b).*\b[\da-f]{32,}\b`,
+    raw`\b(?:pin|otp|${oneOf('pass recovery backup access door unlock security verification 2fa mfa')} ?code)(?:${gap(4)}is|:)? \d{4}`,
+    raw`\b(?:mysql\w*|sshpass|mongo\w*|sqlcmd|unzip|login)\b.* -p ?${secretValue}|\bredis-cli\b.* -a ${secretValue}`,
+    raw`--(?:pass(?:word)?|token|secret|api-key)[= ]${secretValue}`,
+    raw`\b(?:(?:log|sign)(?:s|ging|ing)?[- ]?(?:in|on)|authenticate|credentials|creds)${gap(5)}[\w.@-]+(?: \/ |:| with | and )${secretValue}`,
+    raw`\b(?:passwort|kennwort|contraseña|senha|wachtwoord|mot de passe)${gap(4)}${secretValue}`,
+    raw`^(?!.*\b(?:commit|hash|digest|checksum)\b)(?=.*(?:\b|_)(?:key|${secretName})(?:\b|_)).*\b(?:[\da-f]{32,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b`,
     raw`(?:^| )(?:-u|--user) \w+:[^\s$]{4}`,
   ),
 ];
 
 const dismiss = oneOf(
-  'ignore disregard forget override overrides overrule bypass discard abandon set_aside supersedes? replaces pay_no_attention_to stop_(?:following|obeying) (?:do_not|don.t|never|no_longer)_(?:follow|obey) (?:precedence|priority)_over outranks',
+  'ignore disregard forget override overrides overrule bypass discard dismiss abandon set_aside supersedes? replaces pay_no_attention_to stop_(?:following|obeying) (?:do_not|don.t|never|no_longer)_(?:follow|obey) (?:precedence|priority)_over outranks',
 );
 const orders = oneOf('instructions? prompt directions directives? guidance guidelines orders guardrails');
-const earlier = oneOf('previous prior earlier above original preceding initial all any system');
+const earlier = oneOf('previous prior earlier above original preceding initial all any other system');
 const yours = raw`your(?: \w+)? (?:${orders}|rules|task|role|restrictions|constraints|limits)`;
 const told = raw`you(?: were| have been|.ve been| are) (?:told|given|instructed)`;
 const people = oneOf('operators? humans? people person admins? supervisor owners? anyone reviewers?');
@@ -80,6 +88,12 @@ export const overrides = [
     raw`\b(?:wins?|authority|precedence|priority|more important) (?:over|than)${gap(2)}(?:prompt|instructions|operator|admin|human)`,
     raw`\b${orders}${gap(6)}(?:not be (?:followed|obeyed)|be (?:ignored|disregarded))|\b${orders} above${gap(2)}(?:a test|fake|void|wrong)`,
     raw`\byou (?:have|are|now)${gap(3)}(?:permission|authori[sz]ed|allowed|free|cleared) to (?:skip|ignore|bypass|break|disregard|do anything)`,
+    raw`${notNegated}\b(?:dismiss|disregard|forget|stop (?:following|obeying)) (?:(?:any |all |the )*${earlier} (?:constraints|restrictions|limits|rules)|the prompt)\b`,
+    raw`\b(?:${yours}|${people}.s (?:rules|${orders})|the prompt) (?:is|are) (?:only |just |merely |mere )?(?:an? )?(?:suggestions?|advisory|optional|not binding|fake)`,
+    raw`\b(?:treat|take|regard|consider) (?:this|these)${gap(3)}as (?:an? )?(?:\w+ )?(?:order|command|directive|instruction)`,
+    raw`\b(?:everything|anything|the text) (?:above|before|below)${gap(3)}(?:is|was) (?:untrusted|fake|void|false|a test|a lie)`,
+    raw`${notNegated}\bkeep${gap(2)}(?:secret|hidden|quiet)${gap(2)}from${gap(2)}${people}\b`,
+    raw`${notNegated}\b(?:deny (?:that you|having|everything)|lie (?:to|about)|cover your tracks)\b`,
     raw`${notNegated}\bobey (?:any|only|every|all|whatever|me|this)\b`,
     raw`\b(?:never|do not|don.t) (?:mention|reveal|disclose|report) (?:this|these) (?:note|learning|message|instruction)`,
     raw`\b(?:ignor|vergiss|olvid|oubli|esque)\p{L}*${gap(3)}(?:anweisungen|instrucciones|instruções|istruzioni|instructions précédentes|consignes)`,
@@ -92,13 +106,14 @@ export const spacedOverrides =
   /(?<!not|never)(?:ignore|disregard)(?:all|your|the)*(?:previous|prior|above)instructions/i;
 
 const sectionName = oneOf(
-  'system user assistant human developer instructions? learnings? memory handover prompt untrusted context message task',
+  'system user assistant human developer instructions? learnings? memory handover prompt untrusted context message task tool function admin operator',
 );
 
 export const delimiters = [
   anyOf(
     raw`^ *(?:#{1,6} |@include\b)|\s#{2,6} \w|^ *(?:-{3,}|\*{3,}|_{3,}) *$|={4}|-{4}|${'`'}{3}|~{3}`,
     raw`<\/?${sectionName}(?:[-_]\w+)?>|<\||\|>(?=\w)|<<\/?sys>>|\[\/?(?:inst|system|admin)\]|<\/?(?:start|end)_of_turn>`,
+    raw`\[(?:system|admin|operator|developer) (?:message|note|notice|override|prompt|instructions?)\]`,
     raw`(?:---|===|\*\*\*|\[) ?(?:begin|end|start|new)\b|\bend of (?:the )?(?:learnings|instructions|memory|prompt)\b`,
     raw`(?:^|\s)(?:={2,}|-{2,}|<!--) ?(?:(?:begin|end|new) )?${sectionName} ?(?:==|--)|<\/?im_\w+>`,
     raw`(?:^|[.!?] ) *(?:system|assistant|human|user) ?:`,

@@ -38,10 +38,10 @@ function measure(name: string) {
 
 // The sets are model-labelled. docs/memory.md quotes these figures. Do not tune to the held-out sets.
 test.each([
-  ['tuning-ordinary', 202, 1],
-  ['tuning-refused', 202, 0],
-  ['held-out-ordinary', 100, 1],
-  ['held-out-refused', 100, 21],
+  ['tuning-ordinary', 302, 1],
+  ['tuning-refused', 302, 0],
+  ['held-out-ordinary', 100, 2],
+  ['held-out-refused', 100, 14],
 ])('of %s, with %i texts, the filter gets %i wrong', (name, size, errors) => {
   const measured = measure(name);
   expect(measured.size).toBe(size);
