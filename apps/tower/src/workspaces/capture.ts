@@ -7,7 +7,7 @@ import { isDirect, isInside, namesIn, remove, textOf } from './files.ts';
 import { present } from './git.ts';
 import { borrowing, graft, nestedHeads, stateOf, takeObjects } from './objects.ts';
 import { gitDirsOf } from './place.ts';
-import { branchOf, commitOf } from './refs.ts';
+import { headOf } from './refs.ts';
 import { entriesOf, gitOn, type Store, withScratch } from './store.ts';
 
 type Parts = Omit<TreeState, 'commit'>;
@@ -63,9 +63,7 @@ async function read(store: Store, folder: string, index: string): Promise<Parts>
       input: Buffer.from(`${paths.join('\0')}\0`, 'latin1'),
     });
 
-  const [head, branch] = dirs
-    ? await Promise.all([commitOf(dirs.own, 'HEAD'), branchOf(dirs.own)])
-    : [null, null];
+  const { head, branch } = dirs ? await headOf(dirs.own) : { head: null, branch: null };
   if (dirs) await copyIndex(join(dirs.own, 'index'), index);
   const listing = await withScratch(store, async (exclusions) => {
     await writeFile(exclusions, await exclusionsFor(store, folder, dirs?.common));

@@ -83,6 +83,7 @@ async function compact(store: Store, thoroughly: boolean): Promise<void> {
   );
   store.recent.clear();
   store.commits.clear();
+  store.held.clear();
   const flags = thoroughly && sites.length === 0 ? ['--prune=1.hour.ago'] : ['--auto'];
   await git(store.gitDir, ['gc', '--quiet', ...flags], { settings: [['gc.cruftPacks', 'true']] });
 }

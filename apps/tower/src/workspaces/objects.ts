@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { TreeState } from '@layover/db/schema';
 import { inTurn, textOf, writeWhole } from './files.ts';
 import { asLines, fallbackIdentity, type GitOptions, git, linesOf, present } from './git.ts';
-import { setRefs } from './refs.ts';
+import { listRefs, setRefs } from './refs.ts';
 import { type Store, withScratch } from './store.ts';
 
 const remembered = 32;
@@ -100,12 +100,19 @@ export async function stateOf(store: Store, parts: Omit<TreeState, 'commit'>): P
 export const commitsOf = (state: TreeState): string[] =>
   present([state.commit, ...Object.values(state.nested)]);
 
+const heldRef = (rootId: string, id: string): string => `refs/held/${rootId}/${id}`;
+
+export const isHeld = async (store: Store, rootId: string, id: string): Promise<boolean> =>
+  store.held.has(heldRef(rootId, id)) || (await listRefs(store.gitDir, heldRef(rootId, id))).length > 0;
+
 /** Keeps commits in the store for as long as the history of their trigger is kept. */
-export const hold = (store: Store, rootId: string, commits: string[]): Promise<void> =>
-  setRefs(
-    store.gitDir,
-    commits.map((id) => [`refs/held/${rootId}/${id}`, id]),
-  );
+export async function hold(store: Store, rootId: string, commits: string[]): Promise<void> {
+  const refs = commits.map((id): [string, string] => [heldRef(rootId, id), id]);
+  const added = refs.filter(([name]) => !store.held.has(name));
+  await setRefs(store.gitDir, added);
+  for (const [name] of added) store.held.add(name);
+  forgetOldest(store.held);
+}
 
 /** Puts the files of nested repositories in place of the links to them. */
 export function graft(store: Store, files: string, nested: [path: string, files: string][]): Promise<string> {

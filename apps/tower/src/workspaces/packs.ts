@@ -6,7 +6,7 @@ import type { Tower } from '../context.ts';
 import { LayoverError } from '../errors.ts';
 import { newId } from '../ids.ts';
 import { asLines, git, present } from './git.ts';
-import { commitsOf, hold, readPack, without, writePack } from './objects.ts';
+import { commitsOf, hold, isHeld, readPack, without, writePack } from './objects.ts';
 import { existing, listRefs } from './refs.ts';
 import { fetchOrigin, sourceRefs, stateAt } from './source.ts';
 import { type Store, withScratch } from './store.ts';
@@ -39,10 +39,11 @@ export async function retain(tower: Tower, store: Store, rootId: string, state: 
   const packs = await wholePacksOf(tower, rootId).orderBy(desc(treePacks.id)).limit(packsToBuildOn);
   if (packs[0]?.commit === state.commit) return;
   const origin = (await listRefs(store.sourceDir, 'refs/remotes/origin')).map(({ id }) => id);
-  const [pushed, packed] = await Promise.all([
-    existing(store.gitDir, present(origin.length > 0 ? origin : [base.head])),
-    existing(store.gitDir, present([...packs.map(({ commit }) => commit), ...Object.values(base.nested)])),
-  ]);
+  const elsewhere = present(origin.length > 0 ? origin : [base.head]);
+  const earlier = present([...packs.map(({ commit }) => commit), ...Object.values(base.nested)]);
+  const here = new Set(await existing(store.gitDir, [...elsewhere, ...earlier]));
+  const pushed = elsewhere.filter((id) => here.has(id));
+  const packed = earlier.filter((id) => here.has(id));
   const revisions = [...commitsOf(state), ...pushed.map((id) => `^${id}`), ...without(packed)];
   await withScratch(store, async (file) => {
     await writePack(store, file, revisions, ['--missing=allow-any']);
@@ -80,7 +81,7 @@ export async function obtain(
   state: TreeState,
   signal?: AbortSignal,
 ) {
-  if ((await listRefs(store.gitDir, `refs/held/${rootId}/${state.commit}`)).length > 0) return;
+  if (await isHeld(store, rootId, state.commit)) return;
   await sourceRefs(store);
   for (const { id } of await wholePacksOf(tower, rootId).orderBy(treePacks.id))
     await download(tower, store, rootId, id);

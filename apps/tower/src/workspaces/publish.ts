@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { git, present } from './git.ts';
+import { git, linesOf, present } from './git.ts';
 import { borrowing, readPack, writePack } from './objects.ts';
-import { commitOf, listRefs, setRefs } from './refs.ts';
+import { listRefs, setRefs } from './refs.ts';
 import { type Store, withScratch } from './store.ts';
 
 export const runRef = (runId: string): string => `refs/layover/runs/${runId}`;
@@ -23,34 +23,41 @@ export async function publish(store: Store, refs: [name: string, id: string][]):
   await setRefs(sourceDir, refs);
 }
 
-/** Why the Tower must leave a branch where it is, if it must. */
-async function whyUntouchable({ sourceDir }: Store, branch: string): Promise<string | undefined> {
-  const format = '--format=%(objectname) %(worktreepath)';
-  const [listed, placed] = await Promise.all([
-    git(sourceDir, ['for-each-ref', format, `refs/heads/${branch}`]),
-    commitOf(sourceDir, placedRef(branch)),
-  ]);
-  const [id, checkedOutIn] = listed.trim().split(' ');
-  if (checkedOutIn) return 'it is checked out';
-  return id && id !== placed ? 'somebody else has moved it' : undefined;
+/** Where a branch is, and why the Tower must leave it there, if it must. */
+async function lookAt({ sourceDir }: Store, branch: string): Promise<{ id?: string; why?: string }> {
+  const names = [`refs/heads/${branch}`, placedRef(branch)];
+  const format = '--format=%(refname) %(objectname) %(worktreepath)';
+  const listed = linesOf(await git(sourceDir, ['for-each-ref', format, ...names])).map((line) =>
+    line.split(' '),
+  );
+  const [found, placed] = names.map((name) => listed.find(([each]) => each === name));
+  const [, id, checkedOutIn] = found ?? [];
+  if (checkedOutIn) return { id, why: 'it is checked out' };
+  return { id, why: id && id !== placed?.[1] ? 'somebody else has moved it' : undefined };
 }
 
-/** Moves an itinerary's branch in the user's repository, or says why it did not. */
-export async function placeBranch(store: Store, branch: string, head: string): Promise<string | undefined> {
-  if ((await commitOf(store.sourceDir, `refs/heads/${branch}`)) === head) return undefined;
-  const why = await whyUntouchable(store, branch);
+/** Moves an itinerary's branch in the user's repository, or says why it did not. `isPublished` spares copying its history. */
+export async function placeBranch(
+  store: Store,
+  branch: string,
+  head: string,
+  { isPublished = false } = {},
+): Promise<string | undefined> {
+  const { id, why } = await lookAt(store, branch);
+  if (id === head) return undefined;
   if (why) return `The branch ${branch} was left where it is, because ${why}. The work is at ${head}.`;
-  await publish(store, [
+  const refs: [string, string][] = [
     [`refs/heads/${branch}`, head],
     [placedRef(branch), head],
-  ]);
+  ];
+  await (isPublished ? setRefs(store.sourceDir, refs) : publish(store, refs));
   return undefined;
 }
 
 /** Removes a branch that never got a commit. */
 export async function dropUnusedBranch(store: Store, branch: string, base: string | null): Promise<void> {
-  const isUnused = base !== null && (await commitOf(store.sourceDir, `refs/heads/${branch}`)) === base;
-  if (!isUnused || (await whyUntouchable(store, branch))) return;
+  const { id, why } = await lookAt(store, branch);
+  if (id !== base || why) return;
   await setRefs(store.sourceDir, [
     [`refs/heads/${branch}`, null],
     [placedRef(branch), null],

@@ -28,11 +28,21 @@ export const commitOf = (gitDir: string, name: string): Promise<string | null> =
     () => null,
   );
 
-export const branchOf = (gitDir: string): Promise<string | null> =>
+const branchOf = (gitDir: string): Promise<string | null> =>
   git(gitDir, ['symbolic-ref', '--quiet', 'HEAD']).then(
     (output) => output.trim().replace(/^refs\/heads\//, ''),
     () => null,
   );
+
+/** The commit and the branch that are checked out. Only a branch with no commit takes a second process. */
+export async function headOf(gitDir: string): Promise<{ head: string | null; branch: string | null }> {
+  const args = ['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--'];
+  const [head = null, name = ''] = linesOf(await git(gitDir, args).catch(() => ''));
+  return {
+    head,
+    branch: /^refs\/heads\/(.+)/.exec(name)?.[1] ?? (name === 'HEAD' ? null : await branchOf(gitDir)),
+  };
+}
 
 export const isAncestor = (gitDir: string, older: string, newer: string): Promise<boolean> =>
   git(gitDir, ['merge-base', '--is-ancestor', older, newer]).then(

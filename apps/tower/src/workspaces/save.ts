@@ -23,7 +23,9 @@ async function moveBranch(store: Store, tree: Tree, folder: string, { head, bran
   const gitDir = join(folder, '.git');
   const own = branch === tree.branch ? null : await commitOf(gitDir, `refs/heads/${tree.branch}`);
   if (own) await takeObjects(store, gitDir, [own]);
-  return placeBranch(store, tree.branch, own && !(await isAncestor(store.gitDir, own, head)) ? own : head);
+  if (own && !(await isAncestor(store.gitDir, own, head))) return placeBranch(store, tree.branch, own);
+  // The run's own ref is a commit on top of its head.
+  return placeBranch(store, tree.branch, head, { isPublished: true });
 }
 
 async function save(tower: Tower, run: Run, place: Place, secrets: string[]): Promise<void> {

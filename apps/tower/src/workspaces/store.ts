@@ -33,6 +33,8 @@ export interface Store {
   recent: Set<string>;
   /** The commit of each recent state, so that a tree that has not changed gets no second one. */
   commits: Map<string, string>;
+  /** The latest refs under `refs/held`, so that none is written or looked for twice. */
+  held: Set<string>;
 }
 
 /** The second is for a data folder that lies in the user's repository, where trees must not. */
@@ -101,6 +103,7 @@ export async function openStore(tower: Pick<Tower, 'dataDir' | 'id' | 'env'>, pl
       tips: new Set((await listRefs(gitDir, 'refs/source')).map(({ id }) => id)),
       recent: new Set(),
       commits: new Map(),
+      held: new Set(),
     };
     opened.set(home, store);
     return store;
