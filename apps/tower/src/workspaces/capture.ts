@@ -5,6 +5,7 @@ import type { TreeState } from '@layover/db/schema';
 import { LayoverError } from '../errors.ts';
 import { isDirect, isInside, namesIn, remove, textOf } from './files.ts';
 import { present } from './git.ts';
+import { takeLfsContents } from './lfs.ts';
 import { borrowing, graft, nestedHeads, stateOf, takeObjects } from './objects.ts';
 import { gitDirsOf } from './place.ts';
 import { headOf } from './refs.ts';
@@ -118,6 +119,7 @@ async function read(store: Store, folder: string, index: string): Promise<Parts>
 
   const files = (await run(['write-tree', '--missing-ok'], { env })).trim();
   if (dirs) await takeObjects(store, dirs.common, present([head, files]));
+  if (dirs) await takeLfsContents(store, dirs.common);
   const grafts = inner.map(([path, parts]): [string, string] => [path, parts.files]);
   return { files: await graft(store, files, grafts), head, branch, nested: nestedHeads(inner) };
 }

@@ -7,13 +7,14 @@ import { LayoverError } from '../errors.ts';
 import type { RunProcess } from '../processes/index.ts';
 import type { Claim } from '../runs/prepare.ts';
 import { capture } from './capture.ts';
-import { layOut, type Site } from './lay-out.ts';
+import { indexPath, layOut, type Site } from './lay-out.ts';
+import { lfsPaths, pointersAmong } from './lfs.ts';
 import { obtain, retain } from './packs.ts';
 import { placeOf } from './place.ts';
 import { placeBranch } from './publish.ts';
 import { prepareSite } from './setup.ts';
 import { borrowSnapshotSite, captureCheckout, ownerFor, presentState } from './snapshots.ts';
-import { openStore, type Store } from './store.ts';
+import { entriesOf, gitOn, openStore, type Store } from './store.ts';
 import { ensureTree, openTree, sharedTreeId, treeIdFor } from './trees.ts';
 
 /** Where a run works. */
@@ -40,6 +41,8 @@ interface Entered {
   folder: string;
   before: TreeState;
   description: string;
+  /** What is wrong with the tree, for the agent and for people. */
+  trouble?: string;
 }
 
 function workspaceAt({ gitDir, place }: Store, folder: string): Workspace {
@@ -57,6 +60,12 @@ async function makeReady(site: Site, kind: 'tree' | 'snapshot', claim: Claim, en
   await prepareSite(site, kind, { ...entry, workspace: claim.definition.workspace, start });
 }
 
+async function troubleIn(site: Site): Promise<string | undefined> {
+  const { store, folder } = site;
+  const listed = await gitOn(store, folder, indexPath(site))(['ls-files', '-z', '--', lfsPaths]);
+  return pointersAmong(store, folder, entriesOf(listed));
+}
+
 async function enterAsReader(tower: Tower, store: Store, claim: Claim, entry: Entry): Promise<Entered> {
   const { itinerary, run, agent } = claim;
   const { rootId } = itinerary;
@@ -69,7 +78,7 @@ async function enterAsReader(tower: Tower, store: Store, claim: Claim, entry: En
   await makeReady(site, 'snapshot', claim, entry);
   const moment = sent ? 'your message was sent' : 'you started';
   const description = `It is your own snapshot of the repository as it was when ${moment}, uncommitted changes included. You may build and test in it. Nothing that you change there is kept or seen by others.`;
-  return { kind: 'snapshot', folder: site.folder, before, description };
+  return { kind: 'snapshot', folder: site.folder, before, description, trouble: await troubleIn(site) };
 }
 
 async function enterAsWriter(tower: Tower, store: Store, claim: Claim, entry: Entry): Promise<Entered> {
@@ -99,7 +108,7 @@ async function enterAsWriter(tower: Tower, store: Store, claim: Claim, entry: En
     ? 'a clone that the agents of this factory share'
     : 'the git working tree of this piece of work';
   const description = `It is ${whose}, and its branch is ${tree.branch}. Commit there what you want on that branch. Uncommitted changes stay for the next agent.`;
-  return { kind: 'tree', folder: site.folder, before, description };
+  return { kind: 'tree', folder: site.folder, before, description, trouble: await troubleIn(site) };
 }
 
 /** Makes ready the folder that a run works in. Outside a repository that takes no git and no query. */
@@ -124,6 +133,16 @@ export async function enterWorkspace(tower: Tower, claim: Claim, entry: Entry): 
   await tower.db
     .insert(runTrees)
     .values({ ...entered, runId: run.id, itineraryId: itinerary.id, branch: entered.before.branch });
+  const { trouble: summary } = entered;
+  if (summary) {
+    const { factory, id: runId } = run;
+    await tower.engine.decide((turn) => {
+      turn.records.inbox.push({
+        raise: { key: `lfs:${factory}`, kind: 'incident', factory, runId, summary },
+      });
+    });
+  }
   const workspace = workspaceAt(store, entered.folder);
-  return { ...workspace, description: `You are working in ${workspace.cwd}. ${description}` };
+  const said = [`You are working in ${workspace.cwd}.`, description, entered.trouble];
+  return { ...workspace, description: said.filter(Boolean).join(' ') };
 }

@@ -4,6 +4,7 @@ import type { TreeState } from '@layover/db/schema';
 import { copyIndex, ignoreLine } from './capture.ts';
 import { isDirect, readJson, remove, textOf, writeWhole } from './files.ts';
 import { asLines, fallbackIdentity } from './git.ts';
+import { lfsFilter } from './lfs.ts';
 import { objectsOf } from './objects.ts';
 import { gitDirsOf } from './place.ts';
 import { existing, type Ref } from './refs.ts';
@@ -68,6 +69,7 @@ function configFor(store: Store, path: string, usersGitDir: string | undefined):
     `[core]\nbare = false\nrepositoryFormatVersion = ${store.objectFormat === 'sha1' ? 0 : 1}`,
     'sparseCheckout = false\nsplitIndex = false\nfsmonitor = false',
     ...(store.objectFormat === 'sha1' ? [] : [`[extensions]\nobjectFormat = ${store.objectFormat}`]),
+    ...(store.hasLfs ? [`[filter "lfs"]\nprocess = ${lfsFilter}\nrequired = true`] : []),
     `[user]\nname = ${who('name')}\nemail = ${who('email')}`,
     '[push]\ndefault = current\n[gc]\nauto = 0',
   ]);

@@ -8,7 +8,7 @@ import { newId } from '../ids.ts';
 import { asLines, git, present } from './git.ts';
 import { commitsOf, hold, isHeld, readPack, without, writePack } from './objects.ts';
 import { existing, listRefs } from './refs.ts';
-import { fetchOrigin, sourceRefs, stateAt } from './source.ts';
+import { fetchLfsContents, fetchOrigin, sourceRefs, stateAt } from './source.ts';
 import { type Store, withScratch } from './store.ts';
 
 const partBytes = 4 * 1024 * 1024;
@@ -97,5 +97,6 @@ export async function obtain(
       `The saved tree ${state.commit} builds on commits that this Tower's repository lacks. Fetch them into ${store.place.checkout ?? store.gitDir}, and reply to this request.`,
     );
   }
+  await fetchLfsContents(store, state.commit, signal);
   await hold(store, rootId, await existing(store.gitDir, commitsOf(state)));
 }

@@ -26,18 +26,31 @@ export function originOf({ place, settings }: Store): string | undefined {
 const withoutPassword = (text: string): string => text.replace(/(:\/\/)[^/\s]*@/g, '$1');
 
 /** Of a repository's own settings, which a run in it could have written, only a header is used. */
-async function fetch(store: Store, url: string, refspecs: string[], signal?: AbortSignal): Promise<void> {
+async function gitOnline(store: Store, url: string, args: string[], signal?: AbortSignal): Promise<void> {
   const settings = store.settings.filter((setting) =>
     (setting.isLocal ? /^http\..*extraheader$/ : aboutAccess).test(setting[0]),
   );
   const variables = Object.entries(store.env).filter(([name]) => accessVariables.test(name));
-  const flags = ['--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--update-shallow'];
-  await git(store.gitDir, ['fetch', ...flags, '--', 'upstream', ...refspecs], {
+  await git(store.gitDir, args, {
     // As a setting, an address with a password in it stays out of the arguments.
     settings: [...giveUpOnSilence, ...settings, ['remote.upstream.url', url]],
     env: { ...Object.fromEntries(variables), GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh' },
     signal,
   });
+}
+
+function fetch(store: Store, url: string, refspecs: string[], signal?: AbortSignal): Promise<void> {
+  const flags = ['--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--update-shallow'];
+  return gitOnline(store, url, ['fetch', ...flags, '--', 'upstream', ...refspecs], signal);
+}
+
+/** Gets the LFS contents of a commit. What cannot be had stays a pointer, and each run is told of that. */
+export async function fetchLfsContents(store: Store, head: string, signal?: AbortSignal): Promise<void> {
+  const url = originOf(store);
+  if (!store.hasLfs || url === undefined) return;
+  await git(store.gitDir, ['grep', '--quiet', 'filter=lfs', head, '--', '*.gitattributes'])
+    .then(() => gitOnline(store, url, ['lfs', 'fetch', 'upstream', head], signal))
+    .catch(() => signal?.throwIfAborted());
 }
 
 async function fetchCommit(store: Store, url: string, ref: string, signal?: AbortSignal) {
@@ -181,5 +194,6 @@ export async function startingState(
   else if (place.url !== undefined) head = await cloneHead(store, place.url, place.branch, signal);
   else head = await commitOf(join(place.checkout, '.git'), 'HEAD');
   await takeObjects(store, store.sourceDir, present([head]));
+  if (head) await fetchLfsContents(store, head, signal);
   return stateAt(store, head, signal);
 }

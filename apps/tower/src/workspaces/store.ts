@@ -1,11 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { link, mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import which from 'which';
 import type { Tower } from '../context.ts';
 import { defaultDataRoot } from '../data-folder.ts';
 import { sha256 } from '../ids.ts';
 import { inTurn, isInside, namesIn, readJson, remove, writeWhole } from './files.ts';
 import { git, linesOf, type Setting } from './git.ts';
+import { lfsSettings, lfsStorage } from './lfs.ts';
 import { gitDirsOf, type Place } from './place.ts';
 import { listRefs } from './refs.ts';
 
@@ -25,6 +27,8 @@ export interface Store {
   sourceDir: string;
   dataDir: string;
   objectFormat: string;
+  /** Whether git-lfs is installed. */
+  hasLfs: boolean;
   env: NodeJS.ProcessEnv;
   /** The user's git settings. Global ones, which may name programs, stay as they were before the first run here. */
   settings: (Setting & { isLocal?: boolean })[];
@@ -99,12 +103,15 @@ export async function openStore(tower: Pick<Tower, 'dataDir' | 'id' | 'env'>, pl
     if (!existsSync(gitDir)) await create(gitDir, sourceDir, objectFormat);
     const store: Store = {
       ...{ place, home, gitDir, sourceDir, dataDir, objectFormat, settings },
+      hasLfs: (await which('git-lfs', { nothrow: true })) !== null,
       env: tower.env,
       tips: new Set((await listRefs(gitDir, 'refs/source')).map(({ id }) => id)),
       recent: new Set(),
       commits: new Map(),
       held: new Set(),
     };
+    // A clone needs none, and git-lfs would apply it to an origin on this machine too.
+    if (store.hasLfs && place.checkout) await git(gitDir, ['config', 'lfs.storage', lfsStorage(store)]);
     opened.set(home, store);
     return store;
   });
@@ -130,7 +137,11 @@ export const gitOn =
     git(store.gitDir, args, {
       ...options,
       cwd: folder,
-      settings: [...store.settings.filter(([key]) => aboutFiles.test(key)), ...(options.settings ?? [])],
+      settings: [
+        ...store.settings.filter(([key]) => aboutFiles.test(key)),
+        ...lfsSettings(store),
+        ...(options.settings ?? []),
+      ],
       env: { GIT_WORK_TREE: folder, GIT_INDEX_FILE: index, ...options.env },
     });
 
