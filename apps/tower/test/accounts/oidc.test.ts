@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import Provider from 'oidc-provider';
 import { expect, test } from 'vitest';
-import { startFactory } from '../support/tower.ts';
+import { createProject } from '../support/cli.ts';
 import { browser, codeOf, twoPipelines } from './support.ts';
 
 const people: Record<string, object> = {
@@ -15,7 +15,7 @@ const people: Record<string, object> = {
   successor: { email: 'kim@example.com', email_verified: true },
 };
 
-test('OIDC sign-in lets in the people whom an admin allowed, and nobody else', async () => {
+test('OIDC sign-in through the built command lets in the people whom an admin allowed, and nobody else', async () => {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   using _ = { [Symbol.dispose]: () => server.close().closeAllConnections() };
@@ -26,8 +26,8 @@ test('OIDC sign-in lets in the people whom an admin allowed, and nobody else', a
     LAYOVER_OIDC_CLIENT_SECRET: 's3cret',
     LAYOVER_OIDC_NAME: 'Acme',
   };
-  await using factory = await startFactory('server', twoPipelines, { env });
-  const { url } = factory.tower;
+  await using project = await createProject('server', twoPipelines);
+  const { url, api } = await project.serve([], { env });
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const provider = new Provider(issuer, {
     clients: [
@@ -77,7 +77,7 @@ test('OIDC sign-in lets in the people whom an admin allowed, and nobody else', a
     path: '/auth/oidc/start',
   });
   expect(await signIn('kim')).toEqual(refused('not_allowed'));
-  await factory.api.users.allow.mutate({ email: 'kim@example.com', role: 'operator' });
+  await api.users.allow.mutate({ email: 'kim@example.com', role: 'operator' });
   expect(await signIn('stranger')).toEqual(refused('not_allowed'));
   expect(await signIn('lookalike')).toEqual(refused('not_allowed'));
   expect(await signIn('unverified')).toEqual(refused('unverified'));
@@ -96,7 +96,7 @@ test('OIDC sign-in lets in the people whom an admin allowed, and nobody else', a
   expect(await signIn('kim', { next: '//evil.example/x' })).toEqual(['/', 'kim@example.com']);
   expect(await signIn('successor')).toEqual(refused('other_identity'));
 
-  await factory.api.users.remove.mutate({ user: 'kim@example.com' });
+  await api.users.remove.mutate({ user: 'kim@example.com' });
   expect(await codeOf(kim.person.api.auth.me.query())).toBe('UNAUTHORIZED');
   expect(await signIn('kim')).toEqual(refused('not_allowed'));
 });
