@@ -49,9 +49,14 @@ async function storeVersion(
   return must(version, 'stored version');
 }
 
-async function propose(transaction: Transaction, actor: Actor, version: Version, detail: string) {
+/** `baseId` is the version that was active when `detail` was worked out, whichever is by now. */
+async function propose(
+  transaction: Transaction,
+  actor: Actor,
+  version: Version,
+  { baseId, detail }: { baseId: string | null; detail: string },
+) {
   const { turn } = transaction;
-  const baseId = turn.world.factories.get(version.factory)?.versionId ?? null;
   await changeVersion(transaction, version, { state: 'proposed', baseId });
   turn.records.inbox.push({
     raise: {
@@ -100,7 +105,8 @@ export async function pushChecked(tower: Tower, actor: Actor, checked: Checked, 
     if (version.active) return stored;
     const danger = dangerOf(version, definition);
     if (waits || (danger && !acknowledge)) {
-      await propose(transaction, actor, version, danger ? `${danger}\n${changes}` : changes);
+      const detail = danger ? `${danger}\n${changes}` : changes;
+      await propose(transaction, actor, version, { baseId: active?.id ?? null, detail });
       // Returned, because throwing here would roll the stored version back.
       return danger && !waits ? unacknowledged(danger) : { ...stored, active: false };
     }

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join as joinPath } from 'node:path';
 import { readSource } from '@layover/config';
 import { describeEachDatabase } from '@layover/db/testing';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { codeOf, join } from '../accounts/support.ts';
 import { runOnce } from '../support/solo.ts';
 import { routes, startFactory, type TestFactory } from '../support/tower.ts';
@@ -214,4 +214,17 @@ test('a prefix that fits two versions activates neither', async () => {
   await expect(factory.api.versions.activate.mutate({ version: start })).rejects.toThrow(
     /Give more of the hash/,
   );
+});
+
+test('a proposal cannot undo unseen a version that became active while it was being compared', async () => {
+  await using factory = await startFactory('server', sketch);
+  const { api: operator } = await join(factory, 'op@example.com', 'operator');
+  const { engine } = factory.tower;
+  vi.spyOn(engine, 'transact').mockImplementationOnce(async (work) => {
+    await factory.api.factories.push.mutate(reserve(factory, 50));
+    return engine.transact(work);
+  });
+  await operator.factories.push.mutate({ source: plus(factory, '# A comment') });
+  const proposal = (await items(factory)).find(({ category }) => category === 'proposed');
+  await expect(factory.api.inbox.approve.mutate({ id: proposal!.id })).rejects.toThrow(/would undo/);
 });
