@@ -96,7 +96,10 @@ export async function makeActive(transaction: Transaction, actor: Actor, activat
   auditVersion(turn, actor, 'activate', version);
 
   await settleAs(transaction, actor, proposalKey(version));
-  if (previous) turn.records.inbox.push({ settle: reviewKey(previous) });
+  // A proposal was compared with the previous version, so its approval says nothing of that one's own changes.
+  const carriesUnseen =
+    version.state === 'proposed' && 'by' in review && previous?.baseId && !previous.reviewed;
+  if (previous && !carriesUnseen) turn.records.inbox.push({ settle: reviewKey(previous) });
   if ('changes' in review) {
     turn.records.inbox.push({
       raise: {

@@ -228,3 +228,16 @@ test('a proposal cannot undo unseen a version that became active while it was be
   const proposal = (await items(factory)).find(({ category }) => category === 'proposed');
   await expect(factory.api.inbox.approve.mutate({ id: proposal!.id })).rejects.toThrow(/would undo/);
 });
+
+test('approving a proposal leaves the unreviewed push under it waiting for review', async () => {
+  await using factory = await startFactory('server', sketch);
+  const { api: operator } = await join(factory, 'op@example.com', 'operator');
+  await factory.api.versions.review.mutate({ version: (await active(factory)).hash });
+  const pushed = await factory.api.factories.push.mutate(reserve(factory, 900));
+  await operator.factories.push.mutate({ source: plus(factory, '[reserve]\nfuel_usd = 900 # Agreed') });
+  await factory.api.inbox.approve.mutate({ id: (await items(factory))[0]!.id });
+  const [item] = await items(factory);
+  expect(item).toMatchObject({ subject: pushed.id, detail: expect.stringMatching(/^Risky: .*900/) });
+  await operator.inbox.approve.mutate({ id: item!.id });
+  expect(await items(factory)).toEqual([]);
+});
