@@ -52,16 +52,28 @@ export const unacknowledged = (danger: string): LayoverError =>
   );
 
 /** A file whose `name` was changed must not go on spending under its old one as well. */
-function switchOffFormerNames(turn: Turn, { name, source }: Definition): string[] {
-  const former = [...turn.world.factories.values()].filter((factory) => {
-    const other = factory.versionId === null ? undefined : turn.world.definitionOf(factory).source;
-    return factory.name !== name && other?.dir === source.dir && other.main === source.main;
-  });
-  for (const factory of former) {
-    for (const pipeline of turn.world.definitionOf(factory).pipelines.keys())
+export function switchOffFormerNames(
+  turn: Turn,
+  actor: Actor,
+  { name, source }: Pick<Definition, 'name' | 'source'>,
+): string[] {
+  const switched = new Set<string>();
+  for (const factory of turn.world.factories.values()) {
+    if (factory.name === name || factory.versionId === null) continue;
+    const other = turn.world.definitionOf(factory);
+    if (other.source.dir !== source.dir || other.source.main !== source.main) continue;
+    for (const pipeline of other.pipelines.keys()) {
+      if (factory.switchedOff.includes(pipeline)) continue;
       switchPipeline(turn, factory, pipeline, false);
+      audit(turn, actor, 'pipeline.off', {
+        factory: factory.name,
+        subject: pipeline,
+        detail: { renamedTo: name },
+      });
+      switched.add(factory.name);
+    }
   }
-  return former.map((factory) => factory.name);
+  return [...switched];
 }
 
 interface Activation {
@@ -113,7 +125,7 @@ export async function makeActive(transaction: Transaction, actor: Actor, activat
       },
     });
   }
-  return switchOffFormerNames(turn, definition);
+  return switchOffFormerNames(turn, actor, definition);
 }
 
 /** Makes a stored version active: a roll-back, or the approval of a proposal, which counts as its review. */

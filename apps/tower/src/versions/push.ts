@@ -19,6 +19,7 @@ import {
   dangerOf,
   makeActive,
   proposalKey,
+  switchOffFormerNames,
   unacknowledged,
 } from './activate.ts';
 import { baseForReview, describeChanges } from './changes.ts';
@@ -85,7 +86,13 @@ export async function pushChecked(tower: Tower, actor: Actor, checked: Checked, 
   const hash = hashSource(source);
   const active = await activeVersion(tower.db, factory);
   const unchanged = { factory, hash, findings, active: true, changed: false, switchedOff: [] as string[] };
-  if (active?.hash === hash && active.dir === source.dir) return { ...unchanged, id: active.id };
+  if (active?.hash === hash && active.dir === source.dir) {
+    // A file that gets its old name back is that factory's active version still.
+    const switchedOff = waits
+      ? []
+      : await tower.engine.decide((turn) => switchOffFormerNames(turn, actor, valid));
+    return { ...unchanged, id: active.id, switchedOff };
+  }
   const changes = await describeChanges(
     tower.db,
     waits ? (active?.id ?? null) : baseForReview(active),

@@ -241,3 +241,15 @@ test('approving a proposal leaves the unreviewed push under it waiting for revie
   await operator.inbox.approve.mutate({ id: item!.id });
   expect(await items(factory)).toEqual([]);
 });
+
+test('a file that is renamed, and renamed back, stops spending under the name that it left, on record', async () => {
+  const scheduled = { agents: { a: '' }, rest: '[pipelines.p]\nentry = "a"\ntrigger = { every = "1h" }' };
+  await using factory = await startFactory('server', scheduled);
+  expect((await factory.push({ ...scheduled, layover: 'name = "new"' })).switchedOff).toEqual(['test']);
+  expect((await factory.push(scheduled)).switchedOff).toEqual(['new']);
+  expect((await factory.push(scheduled)).switchedOff).toEqual([]);
+  expect((await factory.api.audit.list.query({ action: 'pipeline.off' })).items).toMatchObject([
+    { actor: 'local', factory: 'new', subject: 'p' },
+    { actor: 'local', factory: 'test', subject: 'p' },
+  ]);
+});
