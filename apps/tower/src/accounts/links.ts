@@ -49,11 +49,12 @@ export const invite = (tower: Tower, actor: Actor, email: string, role: Role) =>
     issueFor(tower, transaction, actor, await admit(transaction, email, role), 'invite'),
   );
 
-/** The old password stops working at once, since it may be known to someone else. */
+/** The old password stops working at once, since someone else may know it. So do links made with it. */
 export const resetPassword = (tower: Tower, actor: Actor, idOrEmail: string) =>
   tower.engine.transact(async (transaction) => {
     const user = await getUser(transaction.tx, idOrEmail);
     await storePassword(transaction.tx, user, null);
+    await transaction.tx.delete(links).where(eq(links.issuerId, user.id));
     return issueFor(tower, transaction, actor, user, user.lastLoginAt === null ? 'invite' : 'reset');
   });
 

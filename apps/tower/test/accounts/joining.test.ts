@@ -135,3 +135,13 @@ test('there is always an admin, and what an admin handed out ends with their rol
   ]);
   expect(outcomes.sort()).toEqual(['CONFLICT', 'OK']);
 });
+
+test("resetting an admin's password ends the links that were made with it", async () => {
+  await using factory = await startFactory('server', twoPipelines);
+  const ada = await join(factory, 'ada@example.com', 'admin');
+  const invited = await ada.api.users.invite.mutate({ email: 'eve@example.com', role: 'admin' });
+  const reset = await ada.api.users.reset.mutate({ user: 'ada@example.com' });
+  const accept = ({ link }: { link: string }) =>
+    codeOf(browser(factory.tower.url).api.auth.accept.mutate({ secret: secretOf(link), password }));
+  expect([await accept(invited), await accept(reset)]).toEqual(['NOT_FOUND', 'OK']);
+});
