@@ -84,6 +84,9 @@ export async function createToken({ tx, turn }: Transaction, actor: Actor, reque
       `A token cannot do more than you can, and your role is ${actor.role}.`,
     );
   }
+  // A service's token must not renew itself. A person's sign-in only stands for them.
+  const latest = (actor.credential?.personal ? null : actor.credential?.expiresAt) ?? Infinity;
+  const expiresAt = Math.min(turn.now + (expiresInMs ?? Infinity), latest);
   const secret = newToken(prefix);
   const token: ApiToken = {
     id: turn.id('tok'),
@@ -94,7 +97,7 @@ export async function createToken({ tx, turn }: Transaction, actor: Actor, reque
     scope: pipeline === undefined ? null : scopeOf(turn.world, factory, pipeline),
     fromPassword,
     createdAt: turn.now,
-    expiresAt: expiresInMs === undefined ? null : turn.now + expiresInMs,
+    expiresAt: expiresAt === Infinity ? null : expiresAt,
     lastUsedAt: null,
   };
   await tx.insert(apiTokens).values(token);

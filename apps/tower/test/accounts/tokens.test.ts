@@ -148,3 +148,13 @@ test('revocation, removal, expiry and logout end open subscriptions on another T
   expect(ofKept.ended).toBeUndefined();
   await expect.poll(() => tower.engine.listenerCount('commit')).toBe(listeners + 1);
 });
+
+test('a token that expires cannot make one that outlives it', async () => {
+  await using factory = await startFactory('server', twoPipelines);
+  const { api } = await tokenClient(factory.api, factory.tower.url, { role: 'admin', expiresInSec: 3600 });
+  const { expiresAt } = (await api.tokens.list.query()).items[0]!;
+  const made = async (expiresInSec?: number) =>
+    (await api.tokens.create.mutate({ name: 'next', expiresInSec })).expiresAt;
+  expect([await made(), await made(7200)]).toEqual([expiresAt, expiresAt]);
+  expect(Date.parse((await made(60))!)).toBeLessThan(Date.parse(expiresAt!));
+});
