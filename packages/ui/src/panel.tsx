@@ -61,7 +61,7 @@ export function Stat({
 /** Names and values. One whose value is empty is left out. */
 export function Facts({ of }: { of: Record<string, ReactNode> }) {
   return (
-    <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-5 gap-y-2 p-4">
+    <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-5 gap-y-2 p-4 empty:p-2">
       {Object.entries(of)
         .filter(([, value]) => value || value === 0)
         .map(([name, value]) => (

@@ -8,6 +8,6 @@ export function Link({ href, ...rest }: ComponentProps<'a'> & { href: string }) 
 }
 
 /** Makes a table's whole row follow the link in it. */
-export const rowLink = 'block truncate font-medium after:absolute after:inset-0';
+export const rowLink = 'line-clamp-2 md:line-clamp-1 font-medium after:absolute after:inset-0';
 
 export const agentPath = (name: string) => `/agents/${encodeURIComponent(name)}`;

@@ -1,5 +1,6 @@
 import { Badge, Dot, type Tone } from '@layover/ui';
 import type { Flight, Itinerary, Outputs, Run, Version } from '@/api/types.ts';
+import { Sentence, withoutCommand } from './sentence.tsx';
 
 type Learning = Outputs['learnings']['list']['items'][number];
 type AnyState = Itinerary['state'] | Run['status'] | Flight['state'] | Version['state'] | Learning['state'];
@@ -44,5 +45,14 @@ export function State({ of }: { of: AnyState }) {
       <Dot tone={tone} />
       {label}
     </Badge>
+  );
+}
+
+/** A state and its reason, unless the reason only repeats it. */
+export function Standing({ state, detail }: { state: AnyState; detail: string }) {
+  return (
+    <>
+      <State of={state} /> <span className="ml-1">{detail !== `${states[state][0]}.` && <Sentence>{withoutCommand(detail)}</Sentence>}</span>
+    </>
   );
 }

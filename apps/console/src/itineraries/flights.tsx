@@ -7,7 +7,7 @@ import type { Flight } from '@/api/types.ts';
 import { Ask } from '@/common/form-dialog.tsx';
 import { Link } from '@/common/link.tsx';
 import { Loaded } from '@/common/loaded.tsx';
-import { Sentence } from '@/common/sentence.tsx';
+import { Sentence, withoutCommand } from '@/common/sentence.tsx';
 import { State } from '@/common/state.tsx';
 import { When } from '@/common/time.tsx';
 
@@ -59,7 +59,7 @@ function FlightRow({ flight, word }: { flight: Flight; word: string }) {
       {(detail || childId || canCancel) && (
         <div className="flex items-center gap-3 pr-4 pb-2.5 pl-11 text-soft text-xs">
           <p className="wrap-anywhere min-w-0 flex-1">
-            <Sentence>{detail ?? ''}</Sentence>{' '}
+            <Sentence>{withoutCommand(detail ?? '')}</Sentence>{' '}
             {childId && (
               <Link className="link" href={`/itineraries/${childId}`}>
                 The itinerary it opened

@@ -8,8 +8,7 @@ import { Ask } from '@/common/form-dialog.tsx';
 import { Link } from '@/common/link.tsx';
 import { Loaded } from '@/common/loaded.tsx';
 import { Page } from '@/common/page.tsx';
-import { Sentence } from '@/common/sentence.tsx';
-import { State } from '@/common/state.tsx';
+import { Standing } from '@/common/state.tsx';
 import { aboutDismissing, settleAll } from '@/inbox/bulk.tsx';
 import { ItemLinks } from '@/inbox/item-line.tsx';
 import { paintPath } from '@/map/paint.ts';
@@ -33,14 +32,7 @@ function ItineraryView({ itinerary }: { itinerary: Itinerary }) {
           Itineraries
         </Link>
       }
-      about={
-        <>
-          <State of={state} />{' '}
-          <span className="ml-1">
-            <Sentence>{detail}</Sentence>
-          </span>
-        </>
-      }
+      about={<Standing state={state} detail={detail} />}
       actions={
         endedAt ? (
           items.length > 0 && (

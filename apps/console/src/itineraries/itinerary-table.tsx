@@ -3,6 +3,7 @@ import { Route } from 'lucide-react';
 import type { ItinerarySummary } from '@/api/types.ts';
 import { Link, rowLink } from '@/common/link.tsx';
 import { Money } from '@/common/money.tsx';
+import { withoutCommand } from '@/common/sentence.tsx';
 import { State } from '@/common/state.tsx';
 import { Elapsed, When } from '@/common/time.tsx';
 import { useSession } from '@/shell/session.tsx';
@@ -17,7 +18,7 @@ const title: Column<ItinerarySummary> = {
         {row.title}
       </Link>
       <span className="block truncate text-faint text-xs">
-        {row.pipeline ?? row.entry} · <When at={row.createdAt} /> · {row.detail}
+        {row.pipeline ?? row.entry} · <When at={row.createdAt} /> · {withoutCommand(row.detail)}
       </span>
     </>
   ),

@@ -3,7 +3,7 @@ import type { Itinerary } from '@/api/types.ts';
 import { counted } from '@/common/format.ts';
 import { Link } from '@/common/link.tsx';
 import { costText } from '@/common/money.tsx';
-import { Sentence } from '@/common/sentence.tsx';
+import { Sentence, withoutCommand } from '@/common/sentence.tsx';
 import { State, toneOf } from '@/common/state.tsx';
 import { Elapsed, useNow } from '@/common/time.tsx';
 
@@ -50,7 +50,7 @@ export function Timeline({ itinerary: { runs, waiting, createdAt } }: { itinerar
           <li key={task} className="grid gap-x-3 px-4 py-2 md:grid-cols-[9rem_1fr]">
             <span className="truncate font-medium">{agent}</span>
             <span className="wrap-anywhere text-soft">
-              <Dot tone={heldBy ? 'warn' : 'plain'} /> <Sentence>{reason}</Sentence>
+              <Dot tone={heldBy ? 'warn' : 'plain'} /> <Sentence>{withoutCommand(reason)}</Sentence>
             </span>
           </li>
         ))}

@@ -8,8 +8,7 @@ import type { Outputs } from '@/api/types.ts';
 import { Link } from '@/common/link.tsx';
 import { Loaded } from '@/common/loaded.tsx';
 import { Page } from '@/common/page.tsx';
-import { Sentence } from '@/common/sentence.tsx';
-import { State } from '@/common/state.tsx';
+import { Standing } from '@/common/state.tsx';
 import { useAddress } from '@/common/use-address.ts';
 import { useFactoryOf } from '@/shell/session.tsx';
 import { Transcript } from '@/transcript/transcript.tsx';
@@ -39,14 +38,7 @@ function RunView({ run }: { run: Outputs['runs']['show'] }) {
           {itinerary?.title ?? 'Itinerary'}
         </Link>
       }
-      about={
-        <>
-          <State of={status} />{' '}
-          <span className="ml-1">
-            <Sentence>{detail}</Sentence>
-          </span>
-        </>
-      }
+      about={<Standing state={status} detail={detail} />}
       actions={
         successor ? (
           <Link href={`/runs/${successor}`} className={buttonClass()}>

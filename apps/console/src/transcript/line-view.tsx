@@ -32,7 +32,19 @@ const looks: Record<
   },
 };
 
-const textOf = (message: Message) => (message.kind === 'tool_call' ? message.input : message.text);
+/** A call's JSON arguments, one to a line, with their text unescaped. */
+function argumentsOf(input: string): string {
+  if (!input.startsWith('{')) return input;
+  try {
+    return Object.entries(JSON.parse(input))
+      .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+      .join('\n');
+  } catch {
+    return input;
+  }
+}
+
+const textOf = (message: Message) => (message.kind === 'tool_call' ? argumentsOf(message.input) : message.text);
 
 function MessageView({ message, sought }: { message: Message; sought: string | undefined }) {
   if (message.kind === 'raw')
