@@ -1,5 +1,6 @@
 /** Leaves out a last sentence that names a command, for a page that has a button for it. */
-export const withoutCommand = (text: string) => text.replace(/ (Find it|Let it go on|Release it) with `layover [^`]*`[^.]*\.$/, '');
+export const withoutCommand = (text: string) =>
+  text.replace(/ (Find it|Let it go on|Release it) with `layover [^`]*`[^.]*\.$/, '');
 
 /** The Tower's sentences put commands in backticks. All of it stays text. */
 export function Sentence({ children }: { children: string }) {

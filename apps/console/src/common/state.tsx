@@ -52,7 +52,10 @@ export function State({ of }: { of: AnyState }) {
 export function Standing({ state, detail }: { state: AnyState; detail: string }) {
   return (
     <>
-      <State of={state} /> <span className="ml-1">{detail !== `${states[state][0]}.` && <Sentence>{withoutCommand(detail)}</Sentence>}</span>
+      <State of={state} />{' '}
+      <span className="ml-1">
+        {detail !== `${states[state][0]}.` && <Sentence>{withoutCommand(detail)}</Sentence>}
+      </span>
     </>
   );
 }

@@ -27,7 +27,10 @@ function Reply({ item: { id, kind }, onSettled, children }: Props & { children: 
       beside={children}
       onSubmit={(field) => api.inbox.reply.mutate({ id, text: field('text') }).then(onSettled)}
     >
-      <Field label={isHelp ? 'Your answer' : 'What to do differently'} hint={<span className="max-lg:hidden">R to write, Ctrl+Enter to send.</span>}>
+      <Field
+        label={isHelp ? 'Your answer' : 'What to do differently'}
+        hint={<span className="max-lg:hidden">R to write, Ctrl+Enter to send.</span>}
+      >
         <Textarea ref={box} name="text" required />
       </Field>
     </Form>

@@ -23,6 +23,7 @@ export function Towers() {
                 Address: info.url,
                 Database: info.database === 'embedded' ? 'Embedded' : 'Postgres server',
                 'Takes runs': info.takesRuns ? 'Yes' : 'No',
+                'Confines runs': info.confinement.confined ? 'Yes' : `No. ${info.confinement.detail}`,
                 'Live runs': info.liveRuns,
               }}
             />

@@ -44,7 +44,8 @@ function argumentsOf(input: string): string {
   }
 }
 
-const textOf = (message: Message) => (message.kind === 'tool_call' ? argumentsOf(message.input) : message.text);
+const textOf = (message: Message) =>
+  message.kind === 'tool_call' ? argumentsOf(message.input) : message.text;
 
 function MessageView({ message, sought }: { message: Message; sought: string | undefined }) {
   if (message.kind === 'raw')
