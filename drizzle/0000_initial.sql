@@ -159,6 +159,11 @@ CREATE TABLE "itineraries" (
 	"revision" bigint NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "title_trigrams" (
+	"itinerary_id" text PRIMARY KEY NOT NULL,
+	"trigrams" text[] NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "document_entries" (
 	"id" text PRIMARY KEY NOT NULL,
 	"document_id" text,
@@ -410,6 +415,7 @@ ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("use
 ALTER TABLE "links" ADD CONSTRAINT "links_issuer_id_users_id_fk" FOREIGN KEY ("issuer_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "logins" ADD CONSTRAINT "logins_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "conversations" ADD CONSTRAINT "conversations_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "title_trigrams" ADD CONSTRAINT "title_trigrams_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_learnings" ADD CONSTRAINT "run_learnings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "inbox" ADD CONSTRAINT "inbox_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "reports" ADD CONSTRAINT "reports_itinerary_id_itineraries_id_fk" FOREIGN KEY ("itinerary_id") REFERENCES "public"."itineraries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -435,6 +441,7 @@ CREATE INDEX "itineraries_root_id_index" ON "itineraries" USING btree ("root_id"
 CREATE INDEX "itineraries_factory_topic_index" ON "itineraries" USING btree ("factory","topic") WHERE topic is not null;--> statement-breakpoint
 CREATE INDEX "itineraries_factory_ended_at_index" ON "itineraries" USING btree ("factory","ended_at") WHERE ended_at is not null;--> statement-breakpoint
 CREATE INDEX "itineraries_open_index" ON "itineraries" USING btree ("id") WHERE open;--> statement-breakpoint
+CREATE INDEX "title_trigrams_trigrams_index" ON "title_trigrams" USING gin ("trigrams") WITH (gin_pending_list_limit=64);--> statement-breakpoint
 CREATE INDEX "document_edits" ON "document_entries" USING btree ("document_id","revision") WHERE based_on is not null;--> statement-breakpoint
 CREATE INDEX "document_entries_run_id_index" ON "document_entries" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "learnings_factory_agent_state_changed_at_id_index" ON "learnings" USING btree ("factory","agent","state","changed_at","id");--> statement-breakpoint
@@ -448,6 +455,7 @@ CREATE UNIQUE INDEX "inbox_key_index" ON "inbox" USING btree ("key") WHERE settl
 CREATE INDEX "inbox_id_index" ON "inbox" USING btree ("id") WHERE settled_at is null;--> statement-breakpoint
 CREATE INDEX "inbox_itinerary_id_index" ON "inbox" USING btree ("itinerary_id") WHERE itinerary_id is not null;--> statement-breakpoint
 CREATE INDEX "inbox_settled_at_index" ON "inbox" USING btree ("settled_at");--> statement-breakpoint
+CREATE INDEX "inbox_kind_id_index" ON "inbox" USING btree ("kind","id");--> statement-breakpoint
 CREATE INDEX "reports_itinerary_id_index" ON "reports" USING btree ("itinerary_id");--> statement-breakpoint
 CREATE INDEX "flights_itinerary_id_index" ON "flights" USING btree ("itinerary_id");--> statement-breakpoint
 CREATE INDEX "runs_itinerary_id_index" ON "runs" USING btree ("itinerary_id");--> statement-breakpoint

@@ -37,6 +37,9 @@ const records = `
   insert into daily_costs select factory, day - n, pipeline, agent, model, runs, estimated_runs, unreported_runs,
     cost, charged, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens
     from daily_costs, generate_series(2, 365) n;
+  insert into title_trigrams
+    select id, array(select substr(lower(title), at, 3) from generate_series(1, length(title) - 2) at)
+    from itineraries on conflict do nothing;
   insert into reports (id, itinerary_id, run_id, agent, headline, created_at)
     select 'cal' || substr(id, 4), id, 'run' || substr(id, 4), entry, title, created_at from itineraries;
   insert into audit (id, at, actor, action, factory, subject)
@@ -77,7 +80,7 @@ export async function seedHistory(
     await runText(db, `drop table real_${table}`, []);
   }
   for (const statement of records.split(';')) await runText(db, statement, []);
-  for (const table of [...tables, 'reports', 'audit', 'inbox', 'schedule_ticks'])
+  for (const table of [...tables, 'title_trigrams', 'reports', 'audit', 'inbox', 'schedule_ticks'])
     await runText(db, `vacuum analyze ${table}`, []);
   await close();
 }

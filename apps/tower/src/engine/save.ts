@@ -68,6 +68,7 @@ const writers: [Writer, (turn: Turn) => Iterable<object>][] = [
   [writerFor(schema.flights, ['id'], 'replace'), (turn) => turn.flights],
   [writerFor(schema.runs, ['id'], 'replace'), (turn) => turn.runs],
   [writerFor(schema.bodies, ['root_id', 'id'], 'keep'), (turn) => turn.records.bodies],
+  [writerFor(schema.titleTrigrams, ['itinerary_id'], 'keep'), (turn) => turn.records.titles],
   [chunkWriter, (turn) => turn.records.chunks],
   [writerFor(schema.reports, ['id'], 'keep'), (turn) => turn.records.reports],
   [writerFor(schema.audit, ['id'], 'keep'), (turn) => turn.records.audit],

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type * as schema from '@layover/db/schema';
 import { newId, sha256 } from '../ids.ts';
+import { trigramsOf } from '../itineraries/trigrams.ts';
 import type {
   Concern,
   Factory,
@@ -22,6 +23,7 @@ export interface Records {
   bodies: (typeof schema.bodies.$inferSelect)[];
   bodyCopies: { id: string; fromRootId: string; toRootId: string }[];
   chunks: Chunk[];
+  titles: (typeof schema.titleTrigrams.$inferSelect)[];
   reports: (typeof schema.reports.$inferSelect)[];
   audit: (typeof schema.audit.$inferSelect)[];
   ticks: (typeof schema.scheduleTicks.$inferSelect)[];
@@ -49,6 +51,7 @@ export class Turn {
     bodies: [],
     bodyCopies: [],
     chunks: [],
+    titles: [],
     reports: [],
     audit: [],
     ticks: [],
@@ -97,6 +100,7 @@ export class Turn {
   addItinerary(itinerary: Itinerary): void {
     this.world.put(itinerary);
     this.moved.add(this.touch(itinerary.id));
+    this.records.titles.push({ itineraryId: itinerary.id, trigrams: trigramsOf(itinerary.title) });
   }
 
   setItinerary(itinerary: Itinerary, patch: Partial<ItineraryRow>): void {

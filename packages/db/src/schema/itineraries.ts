@@ -90,3 +90,11 @@ export const itineraryId = () =>
   text()
     .notNull()
     .references(() => itineraries.id, { onDelete: 'cascade' });
+
+/** The index of titles. It is a table of its own, because an itinerary's row is indexed anew at every change. */
+export const titleTrigrams = pgTable(
+  'title_trigrams',
+  { itineraryId: itineraryId().primaryKey(), trigrams: text().array().notNull() },
+  // Each search reads the whole pending list, so it is kept as short as Postgres allows.
+  (table) => [index().using('gin', table.trigrams).with({ gin_pending_list_limit: 64 })],
+);

@@ -65,6 +65,7 @@ export const inbox = pgTable(
     index().on(table.id).where(sql`settled_at is null`),
     index().on(table.itineraryId).where(sql`itinerary_id is not null`),
     index().on(table.settledAt),
+    index().on(table.kind, table.id),
   ],
 );
 

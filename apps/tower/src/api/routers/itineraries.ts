@@ -1,12 +1,13 @@
 import { toMicros } from '@layover/config';
 import { flights, itineraries, itineraryStates } from '@layover/db/schema';
-import { and, desc, eq, ilike, lt, or } from 'drizzle-orm';
+import { and, eq, lt } from 'drizzle-orm';
 import * as z from 'zod';
 import { narrowed } from '../../accounts/scope.ts';
 import { chooseFactory } from '../../factories/choose.ts';
 import { cancel, extendRails } from '../../itineraries/act.ts';
 import { familyOf } from '../../itineraries/family.ts';
 import { itineraryIdOf, notFound } from '../../itineraries/find.ts';
+import { newestItineraries } from '../../itineraries/search.ts';
 import { loadTexts } from '../../itineraries/texts.ts';
 import { triggerWork } from '../../itineraries/trigger.ts';
 import { showItinerary, summaryView } from '../../itineraries/view.ts';
@@ -54,22 +55,14 @@ export const itinerariesRouter = router({
     .query(async ({ ctx: { tower, actor }, input: { state, rootId, search, cursor, limit, ...asked } }) => {
       const { factory, pipeline } = narrowed(actor, asked);
       const { name } = await tower.engine.read((world) => chooseFactory(world, factory));
-      const pattern = `%${search?.replace(/[\\%_]/g, '\\$&')}%`;
-      const rows = await tower.db
-        .select()
-        .from(itineraries)
-        .where(
-          and(
-            eq(itineraries.factory, name),
-            state && eq(itineraries.state, state),
-            pipeline ? eq(itineraries.pipeline, pipeline) : undefined,
-            rootId ? eq(itineraries.rootId, rootId) : undefined,
-            search ? or(eq(itineraries.id, search), ilike(itineraries.title, pattern)) : undefined,
-            cursor ? lt(itineraries.id, cursor) : undefined,
-          ),
-        )
-        .orderBy(desc(itineraries.id))
-        .limit(limit + 1);
+      const filter = and(
+        eq(itineraries.factory, name),
+        state && eq(itineraries.state, state),
+        pipeline ? eq(itineraries.pipeline, pipeline) : undefined,
+        rootId ? eq(itineraries.rootId, rootId) : undefined,
+        cursor ? lt(itineraries.id, cursor) : undefined,
+      );
+      const rows = await newestItineraries(tower.db, filter, limit + 1, search);
       return pageOf(rows, limit, summaryView);
     }),
 
