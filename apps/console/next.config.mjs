@@ -12,9 +12,7 @@ const securityHeaders = {
 export default {
   output: 'standalone',
   outputFileTracingRoot: fileURLToPath(new URL('../..', import.meta.url)),
-  // The image optimiser is not used, and its native code would tie the build to one system.
   images: { unoptimized: true },
-  outputFileTracingExcludes: { '*': ['**/node_modules/{sharp,@img}/**'] },
   poweredByHeader: false,
   // `npm run typecheck` does this. Here it would make the build depend on the Tower's source.
   typescript: { ignoreBuildErrors: true },
