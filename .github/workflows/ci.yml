@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -48,3 +49,4 @@ jobs:
           npm test
           npm run lint
           npm run typecheck
+          npm run test:package
