@@ -5,7 +5,7 @@ import type { GlobalOptions } from './action.ts';
 import { plain, printError, printJson } from './output.ts';
 import { groups } from './usage/groups.ts';
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const program = new Command('layover')
     .description('Supervises unattended factories of coding agents.')
     .version(manifest.version)
