@@ -5,6 +5,7 @@ import { appliedMigrations, dumpTables } from '@layover/db/backup';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Tower } from '../context.ts';
 import { format, type Header } from './file.ts';
+import { messageHeading, messageRows } from './messages.ts';
 import { transcriptHeading, transcriptRows } from './transcripts.ts';
 import { packHeading, treeRows } from './trees.ts';
 
@@ -16,6 +17,8 @@ async function* contentsOf(tower: Tower): AsyncGenerator<string> {
   const takenAt = new Date(tower.now()).toISOString();
   yield line({ format, release: manifest.version, migrations, takenAt } satisfies Header);
   yield* dumpTables(tower.db);
+  yield line(messageHeading);
+  yield* messageRows(tower.db);
   yield line(transcriptHeading);
   yield* transcriptRows(tower);
   yield line(packHeading);

@@ -73,6 +73,14 @@ export function checkState(world: World, factory: Factory, now: number): Finding
           )
         : warning(`Pipeline ${name} is switched off.`, `Run \`layover switch ${name} on\`.`),
     ),
+    ...factory.schedules.map(
+      ({ pipeline, pollFailure }) =>
+        pollFailure &&
+        error(
+          `The last poll of ${pipeline} failed: ${pollFailure.cause}`,
+          'Its output is in `layover inbox`. Mend the command.',
+        ),
+    ),
     ...silentStalls(world, factory, now),
   ].filter((finding) => !!finding);
   return findings.length > 0

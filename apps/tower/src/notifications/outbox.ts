@@ -5,7 +5,7 @@ import type { JobWithMetadata, PgBoss } from 'pg-boss';
 import type { Notice } from './notice.ts';
 
 export const outboxChannel = 'layover_notifications';
-const queue = 'notifications';
+export const outboxQueue = 'notifications';
 const batchSize = 20;
 
 /** It names the variable that holds the URL. The URL itself is a secret, and is never stored. */
@@ -26,15 +26,15 @@ export class Outbox {
   static async open(boss: PgBoss, db: Db): Promise<Outbox> {
     // From 2 s, doubling to ten minutes: over three days in all, which outlasts a weekend.
     const retries = { retryDelay: 2, retryBackoff: true, retryDelayMax: 600, retryLimit: 450 };
-    await boss.createQueue(queue, { ...retries, expireInSeconds: 60, retentionSeconds: 90 * 86_400 });
+    await boss.createQueue(outboxQueue, { ...retries, expireInSeconds: 60, retentionSeconds: 90 * 86_400 });
     // Fills pg-boss's cache, which it would otherwise do from inside one of our transactions.
-    await boss.findJobs(queue, { id: randomUUID() });
+    await boss.findJobs(outboxQueue, { id: randomUUID() });
     return new Outbox(boss, db);
   }
 
   async add(tx: Db, deliveries: Delivery[]): Promise<void> {
     await this.boss.insert(
-      queue,
+      outboxQueue,
       deliveries.map((data) => ({ data })),
       { db: jobsAdapter(tx) },
     );
@@ -42,15 +42,15 @@ export class Outbox {
   }
 
   take(): Promise<DeliveryJob[]> {
-    return this.boss.fetch<Delivery>(queue, { batchSize, includeMetadata: true });
+    return this.boss.fetch<Delivery>(outboxQueue, { batchSize, includeMetadata: true });
   }
 
   async remove({ id }: DeliveryJob): Promise<void> {
-    await this.boss.deleteJob(queue, id);
+    await this.boss.deleteJob(outboxQueue, id);
   }
 
   async retryLater({ id }: DeliveryJob): Promise<void> {
-    await this.boss.fail(queue, id);
+    await this.boss.fail(outboxQueue, id);
   }
 
   /** Frees what a dead Tower had taken, and gives the time until there is more to do. Null if nothing waits. */
@@ -60,9 +60,9 @@ export class Outbox {
       sql`select state = 'active' as active, (1000 * extract(epoch from
             case when state = 'active' then started_on + make_interval(secs => expire_seconds) else start_after end - now()
           ))::float8 as ms
-          from pgboss.job where name = ${queue} and state <= 'active' order by ms limit 1`,
+          from pgboss.job where name = ${outboxQueue} and state <= 'active' order by ms limit 1`,
     );
-    if (next?.active && next.ms <= 0) await this.boss.supervise(queue);
+    if (next?.active && next.ms <= 0) await this.boss.supervise(outboxQueue);
     return next?.ms ?? null;
   }
 }

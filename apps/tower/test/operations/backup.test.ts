@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { openDatabase } from '@layover/db';
+import { openDatabase, runText } from '@layover/db';
 import { createTestDatabase, describeWithPostgres } from '@layover/db/testing';
 import { expect, test } from 'vitest';
+import { startReceiver } from '../events/support.ts';
 import { runOnce } from '../support/solo.ts';
 import { startFactory } from '../support/tower.ts';
 import { anonymous, commit, createScratch, filesIn, teamIn, write } from '../workspaces/support.ts';
@@ -87,6 +88,32 @@ describeWithPostgres('backups', () => {
       await run.exit();
     }
     expect((await factory.quiet(id)).state).toBe('finished');
+  }, 300_000);
+
+  test('a message that was not delivered goes out after a restore, under the same id', async () => {
+    await using scratch = createScratch();
+    await using target = await createTestDatabase('server');
+    using receiver = await startReceiver();
+    const rest = '[[notify]]\nurl_from = "HOOK"\non = ["help"]';
+    await using factory = await startFactory(
+      'server',
+      { agents: { solo: 'entry = true' }, rest },
+      { env: {} },
+    );
+    await runOnce(factory, 'solo', (run) => run.call('layover_help', { summary: 'Which "one"?' }));
+    const file = join(scratch.dir, 'backup');
+    await jsonAt(factory.database, 'backup', file);
+    await jsonAt(target, 'restore', file);
+    const [job] = await runText(
+      factory.tower.db,
+      `select id from pgboss.job where name = 'notifications'`,
+      [],
+    );
+
+    await factory.restart({ dataDir: target.dataDir, databaseUrl: target.url, env: { HOOK: receiver.url } });
+    await expect.poll(() => receiver.got).toHaveLength(1);
+    expect(receiver.got[0]!.headers['webhook-id']).toContain(job!.id);
+    expect(JSON.parse(receiver.got[0]!.body).data.summary).toContain('Which "one"?');
   }, 300_000);
 
   test('a damaged file or a database in use is refused, and only an admin takes a backup', async () => {
