@@ -32,6 +32,7 @@ export class ChaosTower {
   /** When it could neither act nor be blamed: while frozen. */
   readonly frozen: [from: number, to: number][] = [];
   #child: ChildProcess | undefined;
+  #starts = 0;
 
   constructor(readonly setting: TowerSetting) {}
 
@@ -43,6 +44,8 @@ export class ChaosTower {
   async start(trap?: Trap): Promise<boolean> {
     const { bin, config, dataDir, logFile, databaseUrl } = this.setting;
     const args = ['serve', '-c', config, '--data-dir', dataDir, '--addr', '127.0.0.1:0', '--no-console'];
+    // The two end their processes in different ways, and each must recover what the other left.
+    if (this.#starts++ % 2 === 1) args.push('--no-confine');
     const child = spawn(
       process.execPath,
       ['--import', join(bin, 'trap.mjs'), join(bin, 'layover.js'), ...args],
