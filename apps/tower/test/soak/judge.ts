@@ -4,7 +4,8 @@ import type { Sample } from './measure.ts';
 const steady: Record<string, number> = {
   'heap MB': 4,
   'resident MB': 60,
-  'file handles': 12,
+  // The embedded Postgres keeps a table's files open, and makes some only at its first vacuum.
+  'file handles': 30,
   'database log MB': 34,
 };
 /** What the work of one moment may add to a count, or to a size in MB. */
