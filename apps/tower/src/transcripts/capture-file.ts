@@ -1,10 +1,11 @@
-import { type FileHandle, mkdir, open } from 'node:fs/promises';
+import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '../errors.ts';
 import { Spool } from './capture-spool.ts';
 import { NEWLINE, Tail } from './capture-tail.ts';
 
-const MAX_QUEUED_BYTES = 512 * 1024;
+/** Each write is done with it before it returns, so all files share it. */
+const spool = new Spool();
 
 interface FileOptions {
   path: string;
@@ -17,14 +18,11 @@ interface FileOptions {
 /**
  * An append-only file that takes the head of a text as it comes, and its tail on closing.
  * A failed write ends the head early; the tail is still tried, as the disk may have room again by then.
+ * Writes are synchronous: one to the page cache costs far less than handing it to a thread.
  */
 export class TranscriptFile {
   readonly #options: FileOptions;
-  #handle: FileHandle | undefined;
-  /** One fills while the other is being written. */
-  #queue = new Spool();
-  #batch = new Spool();
-  #writing: Promise<void> | undefined;
+  #descriptor: number | undefined;
   #room: number;
   #tail: Tail | undefined;
   #bytes = 0;
@@ -37,60 +35,44 @@ export class TranscriptFile {
   }
 
   write(text: string): void {
-    const start = this.#queue.length;
-    this.#queue.add(text);
-    if (this.#tail || this.#queue.length - start > this.#room) {
-      const added = this.#queue.bytes.subarray(start);
-      const cut = this.#tail ? 0 : added.subarray(0, this.#room).lastIndexOf(NEWLINE) + 1;
-      this.#tail ??= new Tail(this.#options.tailBytes);
-      this.#tail.add(added.subarray(cut));
-      this.#queue.length = start + cut;
-    }
-    if (this.#queue.length === start) return;
-    this.#room -= this.#queue.length - start;
-    this.#writing ??= this.#writeQueue();
+    spool.length = 0;
+    spool.add(text);
+    const { bytes } = spool;
+    const fits = !this.#tail && bytes.length <= this.#room;
+    const cut = fits ? bytes.length : this.#tail ? 0 : bytes.subarray(0, this.#room).lastIndexOf(NEWLINE) + 1;
+    this.#room -= cut;
+    const unwritten = cut > 0 ? this.#append(bytes.subarray(0, cut)) : 0;
+    this.#dropped += unwritten;
+    if (fits && unwritten === 0) return;
+    this.#tail ??= new Tail(this.#options.tailBytes);
+    this.#tail.add(bytes.subarray(cut));
   }
 
-  /** Something to wait for when the disk is behind. */
-  get backlog(): Promise<void> | undefined {
-    return this.#queue.length > MAX_QUEUED_BYTES ? this.#writing : undefined;
-  }
-
-  async close(): Promise<{ bytes: number; dropped: number }> {
-    await this.#writing;
+  close(): { bytes: number; dropped: number } {
     if (this.#tail) {
       const { kept, lost } = this.#tail.take();
       this.#dropped += lost;
       if (this.#dropped > 0) {
         const marker = `[layover: ${this.#dropped} bytes of output were dropped here]\n`;
-        await this.#append(Buffer.from(this.#endsLine ? marker : `\n${marker}`));
+        this.#append(Buffer.from(this.#endsLine ? marker : `\n${marker}`));
       }
-      const unwritten = await this.#append(kept);
+      const unwritten = this.#append(kept);
       this.#dropped += unwritten;
     }
-    await this.#handle?.close().catch((error) => this.#fail(error));
+    try {
+      if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    } catch (error) {
+      this.#fail(error);
+    }
     return { bytes: this.#bytes, dropped: this.#dropped };
   }
 
-  async #writeQueue(): Promise<void> {
-    while (this.#queue.length > 0) {
-      [this.#batch, this.#queue] = [this.#queue, this.#batch];
-      this.#queue.length = 0;
-      const unwritten = await this.#append(this.#batch.bytes);
-      if (unwritten === 0) continue;
-      this.#dropped += unwritten + this.#queue.length;
-      this.#queue.length = 0;
-      this.#tail ??= new Tail(this.#options.tailBytes);
-    }
-    this.#writing = undefined;
-  }
-
   /** Returns the number of bytes that could not be written. */
-  async #append(bytes: Buffer): Promise<number> {
+  #append(bytes: Buffer): number {
     let done = 0;
     try {
-      this.#handle ??= await this.#open();
-      while (done < bytes.length) done += (await this.#handle.write(bytes, done)).bytesWritten;
+      this.#descriptor ??= this.#open();
+      while (done < bytes.length) done += writeSync(this.#descriptor, bytes, done);
     } catch (error) {
       this.#fail(error);
     }
@@ -102,9 +84,9 @@ export class TranscriptFile {
     return bytes.length - done;
   }
 
-  async #open(): Promise<FileHandle> {
-    await mkdir(dirname(this.#options.path), { recursive: true, mode: 0o700 });
-    return open(this.#options.path, 'a', 0o600);
+  #open(): number {
+    mkdirSync(dirname(this.#options.path), { recursive: true, mode: 0o700 });
+    return openSync(this.#options.path, 'a', 0o600);
   }
 
   #fail(error: unknown): void {

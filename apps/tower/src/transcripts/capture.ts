@@ -80,8 +80,8 @@ export async function captureOutput(options: CaptureOptions): Promise<Capture> {
           const began = performance.now();
           take(mask.write(bytes.subarray(at, at + SLICE_BYTES)));
           busyMs += performance.now() - began;
-          if (file.backlog || busyMs > TURN_MS) {
-            await (file.backlog ?? setImmediate());
+          if (busyMs > TURN_MS) {
+            await setImmediate();
             busyMs = 0;
           }
         }
@@ -95,6 +95,6 @@ export async function captureOutput(options: CaptureOptions): Promise<Capture> {
 
   await Promise.all([read('stdout'), read('stderr')]);
   merged.end();
-  const sizes = await file.close();
+  const sizes = file.close();
   return error === undefined ? sizes : { ...sizes, error };
 }
