@@ -32,18 +32,6 @@ export function AgentsPage() {
                   ),
                 },
                 {
-                  name: 'Now',
-                  cell: ({ liveRuns }) =>
-                    liveRuns > 0 ? (
-                      <Badge tone="live">
-                        <Dot tone="live" />
-                        {liveRuns} live
-                      </Badge>
-                    ) : (
-                      <span className="text-faint">Idle</span>
-                    ),
-                },
-                {
                   name: 'Runs on',
                   wide: true,
                   cell: ({ runner, model }) => (
@@ -55,6 +43,18 @@ export function AgentsPage() {
                 { name: 'Access', wide: true, cell: ({ access }) => <Badge>{access}</Badge> },
                 { name: 'Memory', wide: true, end: true, cell: ({ memoryBytes }) => bytes(memoryBytes) },
                 { name: 'Learnings', wide: true, end: true, cell: ({ learnings }) => learnings },
+                {
+                  name: 'Now',
+                  cell: ({ liveRuns }) =>
+                    liveRuns > 0 ? (
+                      <Badge tone="live">
+                        <Dot tone="live" />
+                        {liveRuns} live
+                      </Badge>
+                    ) : (
+                      <span className="text-faint">Idle</span>
+                    ),
+                },
               ]}
             />
           )}

@@ -42,8 +42,9 @@ export function Frame({ unreachable, children }: { unreachable: boolean; childre
             className="lg:hidden"
             onClick={() => setOpen('menu')}
           />
-          <Link href="/inbox" aria-label="Inbox" className={`${buttonClass({ look: 'quiet' })} lg:hidden`}>
+          <Link href="/inbox" className={`${buttonClass({ look: 'quiet' })} lg:hidden`}>
             <Inbox />
+            <span className="sr-only">Inbox</span>
             <Count of={useWaiting().data?.open} />
           </Link>
           <Button

@@ -52,7 +52,7 @@ export function Lines({ excerpt, raw, sought, extend }: Props) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
         tabIndex={0}
         aria-label="Transcript"
-        className="h-[max(20rem,100dvh-21.5rem)] overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
+        className="h-[max(20rem,100dvh-22.5rem)] overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
       >
         <div className="relative" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ key, index, start }) => {

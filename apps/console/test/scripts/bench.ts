@@ -79,6 +79,13 @@ test('bench', async () => {
   }
   tell('Open 100 MB, as a full page load', opens);
 
+  await measure('Open 100 MB, by a link in the console', 7, async () => {
+    await page.locator('main a[href^="/itineraries/"]').click();
+    const link = page.locator('main ol a[href^="/runs/"]');
+    await page.getByRole('heading', { name: 'Timeline' }).waitFor();
+    return ['Last words', () => link.dispatchEvent('click')];
+  });
+
   const frames = await page.getByRole('region', { name: 'Transcript' }).evaluate(async (element) => {
     const times = [];
     for (let frame = 0; frame < 600; frame++) {
