@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { Client } from '../../apps/tower/src/api/client.ts';
 import type { Bench } from '../support/bench.ts';
@@ -31,6 +32,7 @@ export async function crowd(bench: Bench): Promise<void> {
   await using tower = await startTower(bench, { factory, databaseUrl: await bench.server.newDatabase() });
   const live = await start(tower, runs);
   const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
   const open = live.slice(0, consoles).map(({ id }) => openConsole(tower.api, id, closing.signal));
   await setTimeout(5000);
 

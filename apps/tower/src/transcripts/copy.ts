@@ -7,8 +7,12 @@ import type { Chunk } from '../engine/turn.ts';
 import { transcriptPath } from '../runs/folder.ts';
 import { chunkBytes } from './bytes.ts';
 
-/** Copies are made on a common beat, which slows as runs multiply, so that they share their statements. */
-const beatMsFor = (runs: number): number => 100 * Math.ceil(runs / 50);
+const beatMs = 100;
+const runsPerBeat = 50;
+
+/** Copies are made on a common beat, so that they share a statement. With many runs, each skips more beats. */
+const delayMsAmong = (runs: number): number =>
+  beatMs * (1 + Math.ceil(runs / runsPerBeat)) - (Date.now() % beatMs);
 
 const batches = new WeakMap<Db, { chunks: Chunk[]; saved: Promise<void> }>();
 
@@ -69,10 +73,8 @@ export function copyTranscript(tower: Tower, runId: string, from = 0) {
   return {
     upTo(totalBytes: number): void {
       written = totalBytes;
-      if (timer) return;
-      const beatMs = beatMsFor(tower.supervisor.size + 1);
-      // The beat after next, by when a run that is about to exit has. What fails goes with later output.
-      timer = setTimeout(() => flush(0).catch(() => {}), beatMs * 2 - (Date.now() % beatMs));
+      // What fails now goes with the next output, or at the end.
+      timer ??= setTimeout(() => flush(0).catch(() => {}), delayMsAmong(tower.supervisor.size));
     },
     finish: () => flush(0),
     /** Copies all but a last chunk, which it returns for the caller to store. */
