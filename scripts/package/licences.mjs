@@ -40,7 +40,9 @@ export function writeLicences() {
     .filter(({ name }) => isNotice(name))
     .map(({ parentPath }) => parentPath.slice(root.length));
   const notices = new Set([...locked, ...alsoBundled, ...copies].map(noticeOf));
-  const preface = 'Layover bundles code and fonts from packages in this list, under these licences.';
+  const preface =
+    'Layover bundles code and fonts from packages in this list, under these licences.\n' +
+    'Where a package comes with no text of its own, the standard text of the named licence applies.';
   writeFileSync(
     join(root, 'THIRD-PARTY-LICENSES.txt'),
     `${[preface, ...[...notices].sort()].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
