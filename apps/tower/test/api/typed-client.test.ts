@@ -16,7 +16,7 @@ test('a service that has only the built client type-checks, triggers and gets th
   for (const path of ['package.json', built])
     cpSync(join(root, path), join(cwd, 'node_modules/layover', path), { recursive: true });
   mkdirSync(join(cwd, 'node_modules/@trpc'));
-  for (const name of Object.keys(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).dependencies))
+  for (const name of ['@trpc/client', '@trpc/server', 'eventsource'])
     symlinkSync(join(root, 'node_modules', name), join(cwd, 'node_modules', name), 'junction');
   cpSync(new URL('fixtures/service.mts', import.meta.url), join(cwd, 'service.mts'));
   const node = (...args: string[]) =>
