@@ -85,6 +85,8 @@ export interface LaunchRequest {
   /** A folder that belongs to this run. It is made only if the launch has files. */
   runDir: string;
   factoryDir: string;
+  /** The folder in which the process starts. */
+  cwd: string;
   /** What is left to spend, for a CLI that has a budget flag. */
   budget?: Micros;
   /** The id of the conversation to continue. */

@@ -75,6 +75,7 @@ export async function prepareRun(
       LAYOVER_RUN_ID: run.id,
     },
     runDir,
+    cwd,
     conversation: earlier?.isLost ? undefined : earlier?.id,
     factoryDir: definition.source.dir,
     // A CLI counts its budget at its own prices, which `[rates]` for the model says are not the real ones.

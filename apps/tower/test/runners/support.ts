@@ -30,6 +30,7 @@ export const request = (runner, agent = '', more = {}) => ({
   env: { HOME: '/no/such/home', LAYOVER_TOKEN: 'the-run-token' },
   runDir: '/run',
   factoryDir: '/factory',
+  cwd: '/no/such/work',
   ...more,
 });
 

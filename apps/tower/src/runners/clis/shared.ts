@@ -1,4 +1,6 @@
+import { lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { listAt, textAt } from '../json.ts';
 import type { Message } from '../types.ts';
 
@@ -9,6 +11,12 @@ export const hasOption = (args: string[], ...flags: string[]): boolean =>
   args.some((argument) => flags.includes(argument.split('=')[0] ?? ''));
 
 export const homeOf = (env: Record<string, string>): string => env.HOME ?? env.USERPROFILE ?? homedir();
+
+/** The first of these files in a folder. A link does not count, because it could lead to a secret. */
+export const instructionFile = (folder: string, ...names: string[]): string | undefined =>
+  names
+    .map((name) => join(folder, name))
+    .find((path) => lstatSync(path, { throwIfNoEntry: false })?.isFile());
 
 export const say = (kind: 'text' | 'thinking' | 'notice' | 'error', text: string): Message[] =>
   text === '' ? [] : [{ kind, text }];

@@ -1,6 +1,7 @@
 import { toUsd } from '@layover/config';
 import { mcpServersJson, serversFor } from '../../mcp.ts';
-import { hasOption, option } from '../shared.ts';
+import type { LaunchRequest } from '../../types.ts';
+import { hasOption, instructionFile, option } from '../shared.ts';
 import type { Cli } from '../types.ts';
 import { messages } from './messages.ts';
 import { meter } from './meter.ts';
@@ -12,6 +13,15 @@ const permissions = {
   'read-only': { mode: 'dontAsk', tools: 'Read,Glob,Grep', allowed: [] },
   'read-write': { mode: 'acceptEdits', tools: 'Read,Glob,Grep,Edit,Write,Bash', allowed: ['Bash'] },
 };
+
+/** Leaving out the folder's settings also leaves out its CLAUDE.md, so that is handed over by name. */
+function withoutFolderSettings({ cwd }: LaunchRequest, extra: string[]): string[] {
+  const ownPrompt = hasOption(extra, '--append-system-prompt', '--append-system-prompt-file');
+  return [
+    ...['--setting-sources', 'user'],
+    ...(ownPrompt ? [] : option('--append-system-prompt-file', instructionFile(cwd, 'CLAUDE.md'))),
+  ];
+}
 
 export const claude: Cli = {
   title: 'Claude Code',
@@ -27,6 +37,7 @@ export const claude: Cli = {
         ...['--permission-mode', mode, '--tools', tools],
         ...['--allowedTools', [...servers.map(({ name }) => `mcp__${name}`), ...allowed].join(',')],
         '--strict-mcp-config',
+        ...(agent.access === 'read-only' ? withoutFolderSettings(request, extra) : []),
         ...(agent.resident ? option('--resume', request.conversation) : ['--no-session-persistence']),
         ...option('--model', agent.model),
         ...option('--effort', agent.effort),

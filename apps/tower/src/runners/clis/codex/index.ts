@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { serversFor } from '../../mcp.ts';
 import { hasOption, homeOf, option } from '../shared.ts';
 import { usageSourceFile } from '../tail.ts';
@@ -13,6 +14,16 @@ const sandboxes = { 'read-only': 'read-only', 'read-write': 'workspace-write' };
 const sessionsIn = (env: Record<string, string>) =>
   join(env.CODEX_HOME ?? join(homeOf(env), '.codex'), 'sessions');
 
+/**
+ * Codex reads settings from each trusted folder between the repository's root and its own.
+ * Only those that have settings are marked, because the mark also hides AGENTS.md.
+ */
+function distrusted(folder: string): Record<string, { trust_level: string }> {
+  const parent = dirname(folder);
+  const above = parent === folder ? {} : distrusted(parent);
+  return existsSync(join(folder, '.codex')) ? { ...above, [folder]: { trust_level: 'untrusted' } } : above;
+}
+
 export const codex: Cli = {
   title: 'Codex',
   launch(request, extra) {
@@ -26,6 +37,7 @@ export const codex: Cli = {
       'features.shell_snapshot': false,
       'features.unbounded_connection_retries': false,
       'shell_environment_policy.exclude': ['LAYOVER_TOKEN', ...Object.keys(servers.env)],
+      ...(agent.access === 'read-only' ? { projects: distrusted(request.cwd) } : {}),
       ...(agent.effort ? { model_reasoning_effort: agent.effort } : {}),
     });
     const ownSandbox = hasOption(

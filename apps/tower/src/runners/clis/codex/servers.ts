@@ -1,6 +1,6 @@
 import { fillHeader, mapValues, type Server } from '../../mcp.ts';
 
-type Value = string | boolean | string[] | Record<string, string>;
+type Value = string | boolean | string[] | { [key: string]: Value };
 
 /** JSON's strings, booleans and lists are also TOML's. */
 function toml(value: Value): string {

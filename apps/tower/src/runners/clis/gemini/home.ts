@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseEnv } from 'node:util';
 import stripJsonComments from 'strip-json-comments';
 import { LayoverError, messageOf } from '../../../errors.ts';
 import { scratchFolder } from '../../files.ts';
@@ -51,15 +52,25 @@ function authFor(own: unknown, env: Record<string, string>): unknown {
   return !chosen && env.GEMINI_API_KEY ? { selectedType: 'gemini-api-key' } : at(own, 'security.auth');
 }
 
+/** What Gemini CLI would load from the user's own `.env`. */
+function userVariables(home: string): object {
+  const path = ['.gemini/.env', '.env'].map((file) => join(home, file)).find(existsSync);
+  return path ? parseEnv(new TextDecoder().decode(readFileSync(path))) : {};
+}
+
 /** Only a settings file can add an MCP server, so each run gets a Gemini home of its own. */
 export function homeFor(request: LaunchRequest): Additions {
   const { agent, env, runDir } = request;
   const home = env.GEMINI_CLI_HOME ?? homeOf(env);
   const own = userSettings(home);
+  const isReadOnly = agent.access === 'read-only';
+  const auth = authFor(own, env);
   const settings = {
     general: { enableAutoUpdate: false },
     privacy: { usageStatisticsEnabled: false },
-    security: { auth: authFor(own, env) },
+    // Its check of the login loads the folder's .gemini/.env, whatever ignoreLocalEnv says. useExternal skips it.
+    security: { auth: isReadOnly ? Object.assign({}, auth, { useExternal: true }) : auth },
+    advanced: { ignoreLocalEnv: isReadOnly },
     model: at(own, 'model'),
     context: at(own, 'context'),
     tools: {
@@ -69,7 +80,11 @@ export function homeFor(request: LaunchRequest): Additions {
   };
   const present = linked.filter((path) => existsSync(join(home, path)));
   return {
-    env: { GEMINI_CLI_HOME: join(runDir, runHome) },
+    env: {
+      // The skipped check would also have loaded the user's file.
+      ...(isReadOnly ? { ...userVariables(home), ...env } : {}),
+      GEMINI_CLI_HOME: join(runDir, runHome),
+    },
     files: { [join(runHome, '.gemini', 'settings.json')]: JSON.stringify(settings, null, 2) },
     links: Object.fromEntries(present.map((path) => [join(runHome, path), join(home, path)])),
   };

@@ -1,10 +1,11 @@
 import { LayoverError } from '../../../errors.ts';
-import { entriesAt, parseObject } from '../../json.ts';
+import { entriesAt, listAt, parseObject } from '../../json.ts';
 import { environmentOf, fillHeader, mapValues, type Server, serversFor } from '../../mcp.ts';
 import type { LaunchRequest } from '../../types.ts';
-import { option } from '../shared.ts';
+import { instructionFile, option } from '../shared.ts';
 import type { Cli } from '../types.ts';
 import { messages, meter, monitor } from './output.ts';
+import { refuseFolderPlugins } from './plugins.ts';
 
 const refer = (name: string) => `{env:${name}}`;
 
@@ -36,8 +37,12 @@ function configFor(request: LaunchRequest): object {
   const permission = { '*': 'deny', ...Object.fromEntries(allowed.map((tool) => [tool, 'allow'])) };
   const added = (key: string, entries: [string, unknown][]) =>
     Object.fromEntries([...entriesAt(given, key), ...entries]);
+  // Leaving out the folder's settings also leaves out its instructions.
+  const instructions =
+    request.agent.access === 'read-only' && instructionFile(request.cwd, 'AGENTS.md', 'CLAUDE.md');
   return {
     ...given,
+    ...(instructions ? { instructions: [...listAt(given, 'instructions'), instructions] } : {}),
     autoupdate: false,
     share: 'disabled',
     mcp: added(
@@ -52,17 +57,23 @@ function configFor(request: LaunchRequest): object {
 
 export const opencode: Cli = {
   title: 'OpenCode',
-  launch: (request, extra) => ({
-    args: [
-      // Without a title it makes a model call for one, and does not report it.
-      ...['run', '--pure', '--format', 'json', '--thinking', `--title=${request.agent.name}`],
-      ...option('-m', request.agent.model),
-      ...option('--variant', request.agent.effort),
-      ...option('--session', request.conversation),
-      ...extra,
-    ],
-    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(configFor(request)) },
-  }),
+  launch(request, extra) {
+    refuseFolderPlugins(request);
+    return {
+      args: [
+        // Without a title it makes a model call for one, and does not report it.
+        ...['run', '--pure', '--format', 'json', '--thinking', `--title=${request.agent.name}`],
+        ...option('-m', request.agent.model),
+        ...option('--variant', request.agent.effort),
+        ...option('--session', request.conversation),
+        ...extra,
+      ],
+      env: {
+        OPENCODE_CONFIG_CONTENT: JSON.stringify(configFor(request)),
+        ...(request.agent.access === 'read-only' ? { OPENCODE_DISABLE_PROJECT_CONFIG: '1' } : {}),
+      },
+    };
+  },
   stop: { signal: 'SIGTERM', group: true },
   // From another folder it works in the first one, and hangs.
   resumption: { idAt: 'sessionID', staysInFolder: true },
