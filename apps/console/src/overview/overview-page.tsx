@@ -13,7 +13,6 @@ import { Gauges } from './gauges.tsx';
 import { Pipelines } from './pipelines.tsx';
 import { Recent } from './recent.tsx';
 import { Running } from './running.tsx';
-import { Unconfined } from './unconfined.tsx';
 
 function headline(open: number | undefined): string {
   if (open === undefined) return 'Overview';
@@ -73,7 +72,6 @@ export function OverviewPage() {
           </>
         )}
       </Loaded>
-      <Unconfined />
     </Page>
   );
 }
