@@ -46,15 +46,13 @@ describe.each(ways)('finding processes by %s', (way) => {
     expect(living(run.pids)).toEqual([]);
   });
 
-  test.runIf(way === 'ps')(
-    'a pipe held by a process that cannot be found is cut, and the end says so',
-    async () => {
+  if (way === 'ps')
+    test('a pipe held by a process that cannot be found is cut, and the end says so', async () => {
       const run = await family(['child+detached+unmarked+pipes', 'exit']);
       onTestFinished(() => void process.kill(run.pids[0], 'SIGKILL'));
       expect(await run.ended).toEqual({ code: 0, signal: null, gone: false });
       expect(await run.output.all).toContain(`pid ${run.identity.pid}`);
-    },
-  );
+    });
 
   test('a stop kills what ignores it, and what is known only by its parent', async () => {
     const run = await family(['deaf', 'child+deaf', 'child+detached+unmarked+deaf'], { graceMs: 50 });
@@ -116,24 +114,26 @@ describe.each(ways)('finding processes by %s', (way) => {
     expect(living([spared, ...runs].flatMap((run) => run.pids))).toEqual(spared.pids);
   });
 
-  test.runIf(way === 'procfs')('a leftover is found though another run looked at it first', async () => {
-    const run = await family(['child+detached']);
-    await (await start('true', [], 0)).ended;
-    process.kill(run.identity.pid, 'SIGKILL');
-    await run.ended;
-    expect(living(run.pids)).toEqual([]);
-  });
-
-  test.runIf(way === 'procfs')('a daemon that forks as the run exits is always found', async () => {
-    const script = '(setsid sh -c "exec sleep 300" >/dev/null 2>&1 & echo pid $!)';
-    const pids = [];
-    for (let i = 0; i < 50; i++) {
-      const run = await start('sh', ['-c', script], 1);
+  if (way === 'procfs')
+    test('a leftover is found though another run looked at it first', async () => {
+      const run = await family(['child+detached']);
+      await (await start('true', [], 0)).ended;
+      process.kill(run.identity.pid, 'SIGKILL');
       await run.ended;
-      pids.push(...run.pids);
-    }
-    expect(living(pids)).toEqual([]);
-  });
+      expect(living(run.pids)).toEqual([]);
+    });
+
+  if (way === 'procfs')
+    test('a daemon that forks as the run exits is always found', async () => {
+      const script = '(setsid sh -c "exec sleep 300" >/dev/null 2>&1 & echo pid $!)';
+      const pids = [];
+      for (let i = 0; i < 50; i++) {
+        const run = await start('sh', ['-c', script], 1);
+        await run.ended;
+        pids.push(...run.pids);
+      }
+      expect(living(pids)).toEqual([]);
+    });
 
   test.each([true, false])(
     "a dead Tower's run is ended, and nothing else (pid stored: %s)",
