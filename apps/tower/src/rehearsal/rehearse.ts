@@ -106,6 +106,8 @@ export async function rehearse(request: RehearsalRequest): Promise<Rehearsal> {
       log: pino({ level: 'silent' }),
       factory: { source, acknowledge: true },
       env: {},
+      // The stand-ins are Layover's own, and confining them would make folders in the user's home.
+      confine: false,
       now,
     });
     running = tower;

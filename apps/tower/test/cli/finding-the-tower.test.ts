@@ -30,7 +30,7 @@ describeWithPostgres('finding the Tower', () => {
     const remote = (LAYOVER_API_TOKEN: string, ...args: string[]) =>
       project.start(args, { env: { LAYOVER_URL: url, LAYOVER_API_TOKEN, LAYOVER_DATA_DIR: elsewhere } }).done;
     expect(await remote('wrong', 'status')).toMatchObject(
-      refusal('refused the token. Set LAYOVER_API_TOKEN'),
+      refusal('refused the token. Run `layover login`, or set LAYOVER_API_TOKEN'),
     );
     expect(await remote('', 'status')).toMatchObject(refusal('needs a token'));
     expect(JSON.parse((await remote(token, 'show', 'itn_0', '--json')).stdout).error.code).toBe('not_found');
