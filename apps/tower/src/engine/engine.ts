@@ -174,13 +174,17 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
           );
           return ids.flatMap((id) => world.itineraries.get(id) ?? []);
         };
-        const answers = await this.#apply(batch, { turn, tx, load });
+        const reads = batch.filter(({ kind }) => kind === 'read');
+        const events = batch.filter(({ kind }) => kind !== 'read');
+        const answers = await this.#apply(events, { turn, tx, load });
         conclude(turn, { admits: admits(), firesSchedules });
         const afterCommit = await beforeSave(turn, tx);
         if (turn.changes > 0) {
           const opened = await save(tx, turn);
           await afterSave?.(turn, tx, opened);
         }
+        // Until a turn is concluded, its World is in a state that is never stored.
+        answers.push(...(await this.#apply(reads, { turn, tx, load })));
         return { answers, afterCommit };
       });
       afterCommit?.();

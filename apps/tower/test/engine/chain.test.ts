@@ -1,5 +1,6 @@
 import { describeEachDatabase } from '@layover/db/testing';
 import { expect, test } from 'vitest';
+import { trigger } from '../../src/itineraries/trigger.rules.ts';
 import { routes, startFactory } from '../support/tower.ts';
 
 describeEachDatabase('a chain of agents', (kind) => {
@@ -43,5 +44,16 @@ describeEachDatabase('a chain of agents', (kind) => {
       expect.objectContaining({ msg: 'Run ended', itinerary: id, run: editor.id }),
     );
     expect((await editor.call('layover_status')).status).toBe(401);
+  });
+
+  test('a look that shares a transaction with an event sees all that follows from it', async () => {
+    await using factory = await startFactory(kind, { agents: { a: 'entry = true' } });
+    const { engine } = factory.tower;
+    const request = { name: 'a', body: 'go', origin: 'trigger', by: 'test' } as const;
+    const [, statuses] = await Promise.all([
+      engine.decide((turn) => trigger(turn, turn.world.factory('test'), request)),
+      engine.read((world) => Array.from(world.liveRuns.values(), ({ status }) => status)),
+    ]);
+    expect(statuses).toEqual(['running']);
   });
 });
