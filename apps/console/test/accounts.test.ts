@@ -10,7 +10,7 @@ test('the first admin invites a viewer, who signs in and can change nothing', as
   const { factory } = site;
   const admin = await site.stranger();
   await admin.goto('/');
-  await see(admin, 'Nobody has an account yet');
+  await see(admin, 'This Tower has no admin yet');
   await admin.goto(factory.tower.setupLink!);
   await admin.getByLabel('E-mail').fill('admin@example.com');
   await admin.getByLabel('New password').fill(password);

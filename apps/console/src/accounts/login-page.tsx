@@ -24,16 +24,14 @@ export function LoginPage() {
     if (me) location.replace(ownPage(next));
   }, [me, next]);
 
-  if (auth.data?.needsSetup) {
-    return (
-      <Doorway
-        title="Nobody has an account yet"
-        about="Open the one-time link that the Tower printed when it started. It creates the first admin."
-      />
-    );
-  }
   return (
-    <Doorway title="Sign in">
+    <Doorway
+      title="Sign in"
+      about={
+        auth.data?.needsSetup &&
+        'This Tower has no admin yet. To create one, open the one-time link that it printed when it started.'
+      }
+    >
       <Loaded query={auth}>
         {({ oidc }) => (
           <>
