@@ -3,6 +3,7 @@ import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { BookOpen, History } from 'lucide-react';
 import { useState } from 'react';
 import { api, trpc } from '@/api/client.ts';
+import { refreshNow } from '@/api/refresh.ts';
 import { download } from '@/common/download.ts';
 import { Form } from '@/common/form.tsx';
 import { byCursor, Loaded, Paged } from '@/common/loaded.tsx';
@@ -69,6 +70,8 @@ export function Notes({ agent }: { agent?: string }) {
               onSubmit={(field) =>
                 api.memory.edit
                   .mutate({ factory, agent, text: field('text'), basedOn: editing.revision })
+                  // Or the next edit could start from the text before this one.
+                  .then(refreshNow)
                   .then(close)
               }
             >
