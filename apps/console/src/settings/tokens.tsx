@@ -16,16 +16,20 @@ export function Tokens() {
   const { factory, may } = useSession();
   const query = useInfiniteQuery(trpc.tokens.list.infiniteQueryOptions({}, byCursor));
   const pipelines = useStatus().data?.pipelines ?? [];
-  const [secret, setSecret] = useState<Secret>();
+  const [secret, setSecret] = useState<Secret & { id: string }>();
   async function create(field: Fields) {
     const scope = field('pipeline') ? { factory, pipeline: field('pipeline') } : {};
-    const { name, token } = await api.tokens.create.mutate({
+    const { id, name, token } = await api.tokens.create.mutate({
       name: field('name'),
       role: field('role') as Role,
       expiresInSec: Number(field('days')) * 86_400 || undefined,
       ...scope,
     });
-    setSecret({ title: `The token ${name}`, text: token });
+    setSecret({ id, title: `The token ${name}`, text: token });
+  }
+  async function revoke(id: string) {
+    await api.tokens.revoke.mutate({ id });
+    if (secret?.id === id) setSecret(undefined);
   }
   return (
     <>
@@ -110,7 +114,7 @@ export function Tokens() {
                       submit="Revoke"
                       look="danger"
                       done="Revoked"
-                      onSubmit={() => api.tokens.revoke.mutate({ id })}
+                      onSubmit={() => revoke(id)}
                     />
                   ),
                 },
