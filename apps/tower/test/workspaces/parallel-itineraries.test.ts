@@ -37,7 +37,11 @@ async function play(factory: Factory, n: number, meet: () => Promise<unknown>) {
       factory.puppets.started.find(
         (each) => each.agent === agent && each.payload.includes(tag) && !seen.has(each),
       );
-    await expect.poll(find, { message: `${agent} of ${tag}`, timeout: 200_000 }).toBeDefined();
+    const isOver = async () => find() ?? (await factory.show(id)).state !== 'working';
+    await expect
+      .poll(isOver, { message: `${agent} of ${tag}`, timeout: 200_000, interval: 100 })
+      .toBeTruthy();
+    if (!find()) expect.fail(`No ${agent} started: ${JSON.stringify((await factory.show(id)).runs.at(-1))}`);
     const puppet = find()!;
     seen.add(puppet);
     return puppet;
