@@ -109,22 +109,33 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
   }
 
   async #serve(batch: Request[]): Promise<void> {
+    const events = batch.filter(({ kind }) => kind !== 'read');
     try {
-      const readOnly = batch.every(({ kind }) => kind === 'read');
-      const answers = (readOnly && (await this.#readIfCurrent(batch))) || (await this.#commit(batch));
-      for (const answer of answers) answer();
+      if (events.length > 0 || !(await this.#isCurrent())) {
+        for (const answer of await this.#commit(events)) answer();
+      }
     } catch (error) {
       if (batch.length === 1 || isUnavailable(error)) for (const request of batch) request.reject(error);
       // Nothing was committed, and one event's fault must not fail the others.
       else for (const request of batch) await this.#serve([request]);
+      return;
     }
+    // Only now is the turn concluded and stored, and each run that it claimed in this Tower's hands.
+    for (const request of batch) if (request.kind === 'read') this.#look(request);
   }
 
-  async #readIfCurrent(batch: Request[]): Promise<(() => void)[] | undefined> {
+  async #isCurrent(): Promise<boolean> {
+    const [row] = await runText(this.options.db, 'select revision from engine where id = $1', [1]);
+    return row?.revision === this.#world.revision;
+  }
+
+  #look({ work, resolve, reject }: Request): void {
     const { db, now } = this.options;
-    const [row] = await runText(db, 'select revision from engine where id = $1', [1]);
-    if (row?.revision !== this.#world.revision) return undefined;
-    return this.#apply(batch, { turn: new Turn(this.#world, now()), tx: db, load: async () => [] });
+    try {
+      resolve(work({ turn: new Turn(this.#world, now()), tx: db, load: async () => [] }));
+    } catch (error) {
+      reject(error);
+    }
   }
 
   async #apply(batch: Request[], transaction: Transaction): Promise<(() => void)[]> {
@@ -174,17 +185,13 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
           );
           return ids.flatMap((id) => world.itineraries.get(id) ?? []);
         };
-        const reads = batch.filter(({ kind }) => kind === 'read');
-        const events = batch.filter(({ kind }) => kind !== 'read');
-        const answers = await this.#apply(events, { turn, tx, load });
+        const answers = await this.#apply(batch, { turn, tx, load });
         conclude(turn, { admits: admits(), firesSchedules });
         const afterCommit = await beforeSave(turn, tx);
         if (turn.changes > 0) {
           const opened = await save(tx, turn);
           await afterSave?.(turn, tx, opened);
         }
-        // Until a turn is concluded, its World is in a state that is never stored.
-        answers.push(...(await this.#apply(reads, { turn, tx, load })));
         return { answers, afterCommit };
       });
       afterCommit?.();

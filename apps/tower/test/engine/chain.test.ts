@@ -48,12 +48,14 @@ describeEachDatabase('a chain of agents', (kind) => {
 
   test('a look that shares a transaction with an event sees all that follows from it', async () => {
     await using factory = await startFactory(kind, { agents: { a: 'entry = true' } });
-    const { engine } = factory.tower;
+    const { engine, supervisor } = factory.tower;
     const request = { name: 'a', body: 'go', origin: 'trigger', by: 'test' } as const;
-    const [, statuses] = await Promise.all([
+    const [, attended] = await Promise.all([
       engine.decide((turn) => trigger(turn, turn.world.factory('test'), request)),
-      engine.read((world) => Array.from(world.liveRuns.values(), ({ status }) => status)),
+      engine.read((world) =>
+        Array.from(world.liveRuns.values(), ({ id }) => supervisor.find(id) !== undefined),
+      ),
     ]);
-    expect(statuses).toEqual(['running']);
+    expect(attended).toEqual([true]);
   });
 });
