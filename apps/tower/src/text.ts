@@ -15,3 +15,6 @@ export function listed(names: Iterable<string>): string {
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const timeOf = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
+
+/** How a version is named to people. */
+export const shortHash = ({ hash }: { hash: string }): string => hash.slice(0, 12);

@@ -1,4 +1,3 @@
-import { suggest } from '@layover/config';
 import { apiTokens, users } from '@layover/db/schema';
 import { and, eq } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
@@ -8,6 +7,7 @@ import { LayoverError } from '../errors.ts';
 import { chooseFactory } from '../factories/choose.ts';
 import { newToken, sha256 } from '../ids.ts';
 import { clip } from '../text.ts';
+import { unknownName } from '../unknown-name.ts';
 import { type Actor, audit, localAdmin, outranks, type Role, type Scope } from './actor.ts';
 import { announceRevocation } from './revocations.ts';
 import { personOf } from './users.ts';
@@ -58,8 +58,7 @@ function scopeOf(world: World, asked: string | undefined, pipeline: string): Sco
   const factory = chooseFactory(world, asked);
   const { pipelines } = world.definitionOf(factory);
   if (pipelines.has(pipeline)) return { factory: factory.name, pipeline };
-  const fix = suggest(pipeline, pipelines.keys(), '`layover status` lists them.');
-  throw new LayoverError('not_found', `There is no pipeline named "${pipeline}". ${fix}`);
+  throw unknownName('pipeline', pipeline, pipelines);
 }
 
 /** The secret is given this once. */

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 
 export interface GlobalOptions {
   config: string;
@@ -28,11 +28,4 @@ export function lazy(load: () => Promise<CommandModule>) {
 /** A hook for a command to which the default file is optional, and one that was named is not. */
 export function noteNamedConfig(command: Command): void {
   command.setOptionValue('configNamed', command.getOptionValueSourceWithGlobals('config') !== 'default');
-}
-
-/** Reads a repeatable `--flag NAME[=true|false]`. */
-export function collectFlag(text: string, flags: Record<string, boolean> = {}): Record<string, boolean> {
-  const [, name, value = 'true'] = /^([^=]+)(?:=(true|false|yes|no|on|off|1|0))?$/i.exec(text) ?? [];
-  if (!name) throw new InvalidArgumentError('Write NAME=true or NAME=false.');
-  return { ...flags, [name]: /^(true|yes|on|1)$/i.test(value) };
 }

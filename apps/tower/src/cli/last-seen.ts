@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type Finding, hashSource, type Source } from '@layover/config';
 import { dataFolderPath, ensureDataFolder } from '../data-folder.ts';
 import { messageOf } from '../errors.ts';
+import { shortHash } from '../text.ts';
 import type { GlobalOptions } from './action.ts';
 
 const shownChanges = 20;
@@ -46,7 +47,7 @@ export async function compareWithLastSeen(options: GlobalOptions, source: Source
   const at = { file: source.main, line: 1 };
   const findings: Finding[] = [];
   if (last) {
-    const cause = `The factory has changed since it was last seen, from ${last.hash.slice(0, 12)} to ${hash.slice(0, 12)}.`;
+    const cause = `The factory has changed since it was last seen, from ${shortHash(last)} to ${shortHash({ hash })}.`;
     const fix = await listChanges(last.source, source).catch(
       () => 'Review it: the earlier version cannot be read.',
     );

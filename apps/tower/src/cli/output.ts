@@ -42,8 +42,6 @@ export function printError(message: string): void {
   process.stderr.write(`${paint('red', 'error:', process.stderr)} ${plain(message)}\n`);
 }
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 export function printWarning(message: string): void {
   printNote(`${paint('yellow', 'warning:', process.stderr)} ${plain(message)}`);
 }

@@ -7,7 +7,7 @@ import type { Tower } from '../context.ts';
 import { LayoverError } from '../errors.ts';
 import { chooseFactory } from '../factories/choose.ts';
 import { clip } from '../text.ts';
-import { unknownName } from '../versions/agents.ts';
+import { unknownName } from '../unknown-name.ts';
 import { findDocument, logbook, type Shelf, startOfEntry, textOf, titleOf } from './read.ts';
 
 const previewChars = 200;

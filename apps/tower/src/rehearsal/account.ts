@@ -1,23 +1,11 @@
 import { toMicros, toUsd } from '@layover/config';
 import type { Client } from '../api/client.ts';
+import { allPages } from '../cli/connection/all-pages.ts';
 import { succeeded } from '../cli/connection/watch.ts';
 import { must } from '../engine/state.ts';
 
-type Page<Item> = { items: Item[]; nextCursor: string | null };
-
-async function oldestFirst<Item>(query: (cursor?: string) => Promise<Page<Item>>): Promise<Item[]> {
-  const items: Item[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await query(cursor);
-    items.push(...page.items);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  return items.reverse();
-}
-
-export const inboxOf = (api: Client, filter: { settled: boolean }) =>
-  oldestFirst((cursor) => api.inbox.list.query({ ...filter, cursor }));
+export const inboxOf = async (api: Client, filter: { settled: boolean }) =>
+  (await allPages((page) => api.inbox.list.query({ ...filter, ...page }))).reverse();
 
 /** A rehearsal's Tower is gone by the time that anyone reads of it, so its commands would lead nowhere. */
 const withoutCommands = (text: string): string =>
@@ -28,7 +16,7 @@ const withoutCommands = (text: string): string =>
 
 /** What happened in a rehearsal. Its state is that of the first itinerary that did not finish, if there is one. */
 export async function accountOf(api: Client, refusals: Map<string, string[]>, skippedMs: number) {
-  const listed = await oldestFirst((cursor) => api.itineraries.list.query({ cursor }));
+  const listed = (await allPages(api.itineraries.list.query)).reverse();
   const views = await Promise.all(listed.map(({ id }) => api.itineraries.show.query({ id })));
   const itineraries = views.map((view) => ({
     ...view,

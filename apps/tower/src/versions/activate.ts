@@ -9,17 +9,10 @@ import type { Turn } from '../engine/turn.ts';
 import { LayoverError } from '../errors.ts';
 import { activate, ensureFactory } from '../factories/activate.rules.ts';
 import { settleAs } from '../inbox/settle.ts';
+import { shortHash } from '../text.ts';
 import { switchPipeline } from '../time/schedules.rules.ts';
 import { baseForReview, describeChanges } from './changes.ts';
-import {
-  activeVersion,
-  findVersion,
-  getVersion,
-  shortHash,
-  sourceOf,
-  type Version,
-  type VersionRef,
-} from './find.ts';
+import { activeVersion, findVersion, getVersion, sourceOf, type Version, type VersionRef } from './find.ts';
 
 export const proposalKey = ({ id }: Version): string => `proposed:${id}`;
 export const reviewKey = ({ id }: Version): string => `unreviewed:${id}`;

@@ -6,14 +6,12 @@ import type { Tower } from '../context.ts';
 import { must } from '../engine/state.ts';
 import { LayoverError } from '../errors.ts';
 import { chooseFactory } from '../factories/choose.ts';
-import { clip, listed } from '../text.ts';
+import { clip, listed, shortHash } from '../text.ts';
 
 const { files: _, ...columns } = getTableColumns(versions);
 
 /** A version without its files, which may be large. */
 export type Version = Omit<typeof versions.$inferSelect, 'files'> & { active: boolean };
-
-export const shortHash = ({ hash }: { hash: string }): string => hash.slice(0, 12);
 
 export const selectVersions = (db: Db) =>
   db

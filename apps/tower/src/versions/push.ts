@@ -13,6 +13,7 @@ import type { Tower } from '../context.ts';
 import type { Transaction } from '../engine/engine.ts';
 import { must } from '../engine/state.ts';
 import { LayoverError } from '../errors.ts';
+import { shortHash } from '../text.ts';
 import {
   auditVersion,
   changeVersion,
@@ -23,7 +24,7 @@ import {
   unacknowledged,
 } from './activate.ts';
 import { baseForReview, describeChanges } from './changes.ts';
-import { activeVersion, selectVersions, shortHash, type Version } from './find.ts';
+import { activeVersion, selectVersions, type Version } from './find.ts';
 import type { Checked } from './receive.ts';
 
 interface PushOptions {

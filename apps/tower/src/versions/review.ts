@@ -3,9 +3,9 @@ import type { Transaction } from '../engine/engine.ts';
 import { loadDefinitions } from '../engine/load.ts';
 import { LayoverError } from '../errors.ts';
 import { settleAs } from '../inbox/settle.ts';
-import { timeOf } from '../text.ts';
+import { shortHash, timeOf } from '../text.ts';
 import { auditVersion, changeVersion, makeActive, proposalKey, reviewKey } from './activate.ts';
-import { activeVersion, getVersion, shortHash, type Version } from './find.ts';
+import { activeVersion, getVersion, type Version } from './find.ts';
 
 export async function markReviewed(transaction: Transaction, actor: Actor, id: string) {
   const { tx, turn } = transaction;

@@ -1,14 +1,13 @@
-import { suggest } from '@layover/config';
 import { scheduleTicks } from '@layover/db/schema';
 import { and, desc, eq, lt } from 'drizzle-orm';
 import * as z from 'zod';
 import { audit } from '../../accounts/actor.ts';
-import { LayoverError } from '../../errors.ts';
 import { chooseFactory } from '../../factories/choose.ts';
 import { foresee } from '../../factories/foresee.ts';
 import { statusOf } from '../../factories/status.ts';
 import { costGroupings, costReport } from '../../money/costs.ts';
 import { switchPipeline } from '../../time/schedules.rules.ts';
+import { unknownName } from '../../unknown-name.ts';
 import { activeVersion } from '../../versions/find.ts';
 import { pushChecked } from '../../versions/push.ts';
 import { receive } from '../../versions/receive.ts';
@@ -70,10 +69,7 @@ export const factoriesRouter = router({
       ctx.tower.engine.decide((turn) => {
         const factory = chooseFactory(turn.world, input.factory);
         const { pipelines } = turn.world.definitionOf(factory);
-        if (!pipelines.has(pipeline)) {
-          const fix = suggest(pipeline, pipelines.keys(), '`layover status` lists them.');
-          throw new LayoverError('not_found', `There is no pipeline named "${pipeline}". ${fix}`);
-        }
+        if (!pipelines.has(pipeline)) throw unknownName('pipeline', pipeline, pipelines);
         switchPipeline(turn, factory, pipeline, on);
         audit(turn, ctx.actor, on ? 'pipeline.on' : 'pipeline.off', {
           factory: factory.name,

@@ -1,14 +1,16 @@
+import { timeOf } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
-import { oneLine, print, printJson, printNote } from '../output.ts';
+import { oneLine, print, printJson } from '../output.ts';
 import { printTable } from '../views/layout.ts';
+import { printMore } from '../views/more.ts';
 import { dim } from '../views/words.ts';
 
 interface Options extends GlobalOptions {
   actor?: string;
   action?: string;
   subject?: string;
-  limit?: number;
+  limit: number;
   cursor?: string;
 }
 
@@ -20,7 +22,7 @@ export const run = (options: Options): Promise<void> =>
     if (page.items.length === 0) return print('Nothing in the audit log matches.');
     const rows = page.items.map((entry) =>
       [
-        entry.at.replace(/\.\d+Z$/, 'Z'),
+        timeOf(Date.parse(entry.at)),
         entry.actor,
         entry.action,
         entry.factory ?? '',
@@ -29,5 +31,5 @@ export const run = (options: Options): Promise<void> =>
       ].map(oneLine),
     );
     printTable([['TIME', 'WHO', 'DID', 'FACTORY', 'TO', 'DETAIL'].map(dim), ...rows]);
-    if (page.nextCursor) printNote(`For older entries, add --cursor ${page.nextCursor}`);
+    printMore(page);
   });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { diffSources, hashSource, type SourceDiff } from '@layover/config';
+import { shortHash } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { type Connection, withTower } from '../connection/connect.ts';
 import { loadChecked } from '../load-definition.ts';
@@ -28,8 +29,8 @@ async function localChanges(
 }
 
 function printComparison({ from, to, changes, text }: Comparison): void {
-  const target = to.file === undefined ? to.hash.slice(0, 12) : `${to.file}, which is not pushed`;
-  print(paint('bold', `From ${from?.hash.slice(0, 12) ?? 'nothing'} to ${target}`));
+  const target = to.file === undefined ? shortHash(to) : `${to.file}, which is not pushed`;
+  print(paint('bold', `From ${from ? shortHash(from) : 'nothing'} to ${target}`));
   if (changes.length === 0) printWrapped('Nothing changes in meaning.', 2);
   for (const { risky, summary } of changes)
     printWrapped(`${risky ? `${paint('yellow', 'risky:')} ` : ''}${oneLine(summary)}`, 2);

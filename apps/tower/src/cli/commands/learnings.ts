@@ -1,7 +1,8 @@
 import type { Decision, Learning } from '../../learnings/learning.rules.ts';
+import { counted } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
-import { oneLine, paint, plural, print, printJson } from '../output.ts';
+import { oneLine, paint, print, printJson } from '../output.ts';
 import { printWrapped } from '../views/layout.ts';
 import { printMore } from '../views/more.ts';
 
@@ -13,7 +14,7 @@ interface Options extends GlobalOptions {
 }
 
 const standing = ({ state, runsLeft }: { state: string; runsLeft: number | null }): string =>
-  runsLeft === null ? state : `${state} for ${plural(runsLeft, 'more run')}`;
+  runsLeft === null ? state : `${state} for ${counted(runsLeft, 'more run')}`;
 
 export const run = (options: Options, agent?: string) =>
   withTower(options, async ({ api, factory }) => {

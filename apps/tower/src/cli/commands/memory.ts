@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { LayoverError, messageOf } from '../../errors.ts';
+import { counted } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { markedExport, readMarkdown } from '../markdown-file.ts';
-import { oneLine, plain, plural, print, printJson } from '../output.ts';
+import { oneLine, plain, print, printJson } from '../output.ts';
 import { printTable } from '../views/layout.ts';
 import { printMore } from '../views/more.ts';
 
@@ -74,7 +75,7 @@ const importFrom: Action = async (options, agent, file) => {
   });
   if (options.json) printJson(result);
   else
-    print(`Imported.${result.keptNotes ? ` Kept ${plural(result.keptNotes, 'newer note')} after it.` : ''}`);
+    print(`Imported.${result.keptNotes ? ` Kept ${counted(result.keptNotes, 'newer note')} after it.` : ''}`);
 };
 
 export const actions = { show, history, export: exportTo, import: importFrom };

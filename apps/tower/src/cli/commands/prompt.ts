@@ -1,5 +1,5 @@
-import { flagsFor, renderPrompt, suggest } from '@layover/config';
-import { LayoverError } from '../../errors.ts';
+import { flagsFor, renderPrompt } from '@layover/config';
+import { unknownName } from '../../unknown-name.ts';
 import type { GlobalOptions } from '../action.ts';
 import { loadDefinition } from '../load-definition.ts';
 import { plain, print, printJson } from '../output.ts';
@@ -10,9 +10,7 @@ interface Options extends GlobalOptions {
 }
 
 function assertKnown(kind: string, name: string, known: Map<string, unknown>): void {
-  if (known.has(name)) return;
-  const fix = suggest(name, known.keys(), 'Check the name.');
-  throw new LayoverError('not_found', `There is no ${kind} ${JSON.stringify(name)}. ${fix}`);
+  if (!known.has(name)) throw unknownName(kind, name, known);
 }
 
 export function run({ config, json, pipeline, flag: given = {} }: Options, agent: string): void {

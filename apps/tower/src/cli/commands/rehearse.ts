@@ -1,15 +1,14 @@
-import { formatDuration, formatMoney, toMicros } from '@layover/config';
+import { formatDuration } from '@layover/config';
 import type { Rehearsal } from '../../rehearsal/account.ts';
 import { rehearse } from '../../rehearsal/rehearse.ts';
 import { loadScenario, noScenario } from '../../rehearsal/scenario.ts';
 import type { GlobalOptions } from '../action.ts';
 import { loadDefinition } from '../load-definition.ts';
 import { oneLine, paint, print, printJson } from '../output.ts';
+import { usd } from '../views/words.ts';
 
 type Options = GlobalOptions & { scenario?: string; flag?: Record<string, boolean> };
 type Itinerary = Rehearsal['itineraries'][number];
-
-const money = (usd: number) => formatMoney(toMicros(usd));
 
 function describeRun({ flights, layovers, reports }: Itinerary, run: Itinerary['runs'][number]): string {
   const sent = [...flights, ...layovers]
@@ -38,13 +37,13 @@ function printItinerary(itinerary: Itinerary, showsMoney: boolean): void {
     const cells = [
       `hop ${String(run.hop).padEnd(2)}`,
       oneLine(run.agent).padEnd(width),
-      ...(showsMoney ? [money(run.cost.usd).padStart(6)] : []),
+      ...(showsMoney ? [usd(run.cost.usd).padStart(6)] : []),
       oneLine(describeRun(itinerary, run)),
     ];
     print(`  ${cells.join('  ').trimEnd()}`);
   }
   const { hops, fuelUsd } = rails;
-  const fuel = `${money(fuelUsd.used)} of ${money(fuelUsd.limit)} of Fuel`;
+  const fuel = `${usd(fuelUsd.used)} of ${usd(fuelUsd.limit)} of Fuel`;
   print(
     paint(
       'dim',
@@ -68,7 +67,7 @@ function printRehearsal({
   print(`Rails hit: ${railsHit.join(', ') || 'none'}.`);
   for (const { summary, open } of inbox) print(`Inbox${open ? '' : ' (settled)'}: ${oneLine(summary)}`);
   if (skippedMs > 0) print(`Skipped ${formatDuration(skippedMs)} of waiting.`);
-  if (simulatedUsd > 0) print(`Simulated ${money(simulatedUsd)} of spending.`);
+  if (simulatedUsd > 0) print(`Simulated ${usd(simulatedUsd)} of spending.`);
   const failure = !ok && state === 'finished' ? ' A result has the outcome "failure".' : '';
   print(`${paint(ok ? 'green' : 'red', state)}: ${oneLine(detail)}${failure}`);
 }

@@ -1,3 +1,4 @@
+import { shortHash } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { print, printJson } from '../output.ts';
@@ -8,5 +9,5 @@ export const run = (options: GlobalOptions, hash?: string) =>
     const version = hash ?? (await tower.api.factories.status.query({ factory })).version.hash;
     const result = await tower.api.versions.review.mutate({ factory, version });
     if (options.json) printJson(result);
-    else print(`Version ${result.hash.slice(0, 12)} is marked as reviewed.`);
+    else print(`Version ${shortHash(result)} is marked as reviewed.`);
   });

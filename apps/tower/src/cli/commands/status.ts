@@ -1,6 +1,6 @@
 import { formatDuration } from '@layover/config/units';
 import type { Outputs } from '../../api/client.ts';
-import { counted } from '../../text.ts';
+import { counted, shortHash } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { oneLine, paint, print, printJson } from '../output.ts';
@@ -46,7 +46,7 @@ function printStatus(status: Status, tower: string, inbox: number): void {
   const { slots, reserve, runs, queued, pipelines, entryAgents } = status;
   const limit = reserve.limitUsd === null ? 'with no limit' : `of ${usd(reserve.limitUsd)}`;
   printWrapped(
-    `${bold(oneLine(status.factory))} ${dim(`version ${status.version.hash.slice(0, 12)}${status.version.unreviewed ? ', unreviewed' : ''}`)}`,
+    `${bold(oneLine(status.factory))} ${dim(`version ${shortHash(status.version)}${status.version.unreviewed ? ', unreviewed' : ''}`)}`,
   );
   for (const banner of banners(status)) printWrapped(paint('yellow', oneLine(banner)));
   printTable([

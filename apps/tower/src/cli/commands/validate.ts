@@ -1,8 +1,9 @@
 import { type Finding, hashSource, loadFactory } from '@layover/config';
+import { counted, shortHash } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { compareWithLastSeen } from '../last-seen.ts';
 import { locate } from '../load-definition.ts';
-import { oneLine, paint, plain, plural, print, printJson } from '../output.ts';
+import { oneLine, paint, plain, print, printJson } from '../output.ts';
 
 const colours = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
 
@@ -27,20 +28,20 @@ export async function run(options: GlobalOptions & { strict?: boolean }): Promis
   }
   findings.forEach(printFinding);
   if (findings.length > 0) print();
-  const tally = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}`;
+  const tally = `${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}`;
   if (!ok) {
     print(paint('red', `${tally}${definition ? ', which --strict does not allow' : ''}.`));
     return 1;
   }
   const { name, agents, pipelines, routes } = definition;
   const parts = [
-    plural(agents.size, 'agent'),
-    plural(pipelines.size, 'pipeline'),
-    plural(routes.length, 'route'),
+    counted(agents.size, 'agent'),
+    counted(pipelines.size, 'pipeline'),
+    counted(routes.length, 'route'),
   ];
-  if (count('warning') > 0) parts.push(plural(count('warning'), 'warning'));
+  if (count('warning') > 0) parts.push(counted(count('warning'), 'warning'));
   print(
-    `${oneLine(name)} is ${paint('green', 'valid')}: ${parts.join(', ')}. Version ${hash?.slice(0, 12)}.`,
+    `${oneLine(name)} is ${paint('green', 'valid')}: ${parts.join(', ')}. Version ${hash && shortHash({ hash })}.`,
   );
   return 0;
 }

@@ -1,3 +1,4 @@
+import { shortHash } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withTower } from '../connection/connect.ts';
 import { oneLine, printJson } from '../output.ts';
@@ -13,7 +14,7 @@ export const run = (options: GlobalOptions & { limit: number; cursor?: string })
     const { items } = page;
     const rows = items.map(({ hash, state, createdAt, author, activated, reviewed }) => {
       const review = reviewed ? `by ${reviewed.by}` : activated ? 'unreviewed' : '';
-      return [hash.slice(0, 12), state, createdAt, author, review].map(oneLine);
+      return [shortHash({ hash }), state, createdAt, author, review].map(oneLine);
     });
     printTable([['HASH', 'STATE', 'STORED', 'AUTHOR', 'REVIEWED'], ...rows]);
     printMore(page);

@@ -29,7 +29,7 @@ export async function isLocked(dataDir: string): Promise<boolean> {
  * The Tower that serves a folder. Only a held lock shows that tower.json is true: after a crash its port may
  * be a stranger's. A lock without that file is a Tower starting or a command visiting, and is waited for.
  */
-export async function towerServing(dataDir: string, waitMs = lockWaitMs) {
+async function towerServing(dataDir: string, waitMs = lockWaitMs) {
   const deadline = performance.now() + waitMs;
   while (await isLocked(dataDir)) {
     const serving = findServing(dataDir);
@@ -56,7 +56,7 @@ export async function joinOrOpen<T>(dataDir: string, open: () => Promise<T>) {
 }
 
 function parseUrl(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) {
     return `${url.origin}${url.pathname}`.replace(/\/+$/, '');
   }

@@ -1,22 +1,12 @@
 import type { Client, ItineraryView } from '../../api/client.ts';
 import { LayoverError } from '../../errors.ts';
 import { createProgress } from '../views/progress.ts';
+import { allPages } from './all-pages.ts';
 import type { Look } from './watch.ts';
 
 async function workingIn(api: Client, factory: string | undefined): Promise<string[]> {
-  const ids: string[] = [];
-  let cursor: string | null = null;
-  do {
-    const page: { items: { id: string }[]; nextCursor: string | null } = await api.itineraries.list.query({
-      factory,
-      state: 'working',
-      cursor,
-      limit: 500,
-    });
-    ids.push(...page.items.map(({ id }) => id));
-    cursor = page.nextCursor;
-  } while (cursor);
-  return ids.reverse();
+  const items = await allPages((page) => api.itineraries.list.query({ factory, state: 'working', ...page }));
+  return items.map(({ id }) => id).reverse();
 }
 
 export async function refuseIfOnlyWatched(api: Client): Promise<void> {

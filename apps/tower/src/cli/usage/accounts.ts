@@ -1,7 +1,7 @@
 import { parseDuration } from '@layover/config/units';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { lazy } from '../action.ts';
-import { count } from './values.ts';
+import { paged } from './values.ts';
 
 const roles = ['viewer', 'operator', 'admin'];
 const roleOption = (help: string) => new Option('--role <role>', help).choices(roles);
@@ -89,13 +89,10 @@ export function declareAccountCommands(program: Command): void {
     .action(lazy(() => import('../commands/logout.ts')));
   declareUsers(program.command('users').description('list, invite and manage people'));
   declareTokens(program.command('tokens').description('list, create and revoke API tokens'));
-  program
-    .command('audit')
+  paged(program.command('audit'), 50)
     .description('show who changed what, newest first')
     .option('--actor <name>', 'only what they did')
     .option('--action <name>', 'only this kind of change, such as trigger')
     .option('--subject <id>', 'only changes to this')
-    .option('--limit <n>', 'how many entries, up to 500', count)
-    .option('--cursor <id>', 'go on after this entry')
     .action(lazy(() => import('../commands/audit.ts')));
 }

@@ -1,6 +1,7 @@
 import { cliNames } from '@layover/config/definition';
 import { type Command, Option } from 'commander';
-import { collectFlag, lazy } from '../action.ts';
+import { lazy } from '../action.ts';
+import { flagOption } from './values.ts';
 
 export function declareDefinitionCommands(program: Command): void {
   program.commandsGroup("Work on the factory's file, with no Tower:");
@@ -29,7 +30,7 @@ export function declareDefinitionCommands(program: Command): void {
     .description("print an agent's instructions, with includes expanded")
     .argument('<agent>')
     .option('--pipeline <name>', "use this pipeline's flags")
-    .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
+    .option(...flagOption)
     .action(lazy(() => import('../commands/prompt.ts')));
   program
     .command('rehearse')
@@ -37,6 +38,6 @@ export function declareDefinitionCommands(program: Command): void {
     .argument('<name>', 'a pipeline or an entry agent')
     .argument('[body]', "the trigger's message", 'A rehearsal')
     .option('--scenario <file>', 'what each stand-in does, in TOML')
-    .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
+    .option(...flagOption)
     .action(lazy(() => import('../commands/rehearse.ts')));
 }

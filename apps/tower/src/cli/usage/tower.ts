@@ -1,6 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
-import { collectFlag, lazy, noteNamedConfig } from '../action.ts';
-import { count } from './values.ts';
+import { lazy, noteNamedConfig } from '../action.ts';
+import { count, flagOption } from './values.ts';
 
 const acknowledgeHelp = 'accept what a dangerous factory can spend';
 const noConfineHelp = "let runs reach the Tower's files and processes";
@@ -25,7 +25,7 @@ export function declareTowerCommands(program: Command): void {
     .description('trigger NAME if given, work until the factory is quiet, and exit')
     .argument('[name]', 'a pipeline or an entry agent')
     .argument('[body]', 'what to do; - reads stdin')
-    .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
+    .option(...flagOption)
     .option('--acknowledge', acknowledgeHelp)
     .option('--no-confine', noConfineHelp)
     .option('--dry-run', 'say what would happen, and change nothing')

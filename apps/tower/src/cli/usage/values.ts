@@ -26,3 +26,16 @@ export const paged = (command: Command, limit: number): Command =>
   command
     .option('--limit <n>', 'how many to show, up to 500', count, limit)
     .option('--cursor <id>', 'go on from an earlier page');
+
+function collectFlag(text: string, flags: Record<string, boolean> = {}): Record<string, boolean> {
+  const [, name, value = 'true'] = /^([^=]+)(?:=(true|false|yes|no|on|off|1|0))?$/i.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write NAME=true or NAME=false.');
+  return { ...flags, [name]: /^(true|yes|on|1)$/i.test(value) };
+}
+
+/** A repeatable `--flag NAME[=true|false]`. */
+export const flagOption = [
+  '--flag <name=value>',
+  'set a flag to true or false (repeatable)',
+  collectFlag,
+] as const;

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { collectFlag, lazy } from '../action.ts';
-import { count, dollars, duration } from './values.ts';
+import { lazy } from '../action.ts';
+import { count, dollars, duration, flagOption } from './values.ts';
 
 export function declareWorkCommands(program: Command): void {
   program.commandsGroup('Act on work:');
@@ -9,7 +9,7 @@ export function declareWorkCommands(program: Command): void {
     .description('start work on a Tower that is serving')
     .argument('<name>', 'a pipeline or an entry agent')
     .argument('<body>', 'what to do; - reads stdin')
-    .option('--flag <name=value>', 'set a flag to true or false (repeatable)', collectFlag)
+    .option(...flagOption)
     .option('--key <key>', 'start nothing if the pipeline has seen this key')
     .option('--topic <topic>', 'wake the Layover that waits on this topic, if there is one')
     .option('--ref <ref>', 'the git ref that its tree starts from')

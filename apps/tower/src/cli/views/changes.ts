@@ -1,13 +1,14 @@
 import type { Client } from '../../api/client.ts';
 import { LayoverError } from '../../errors.ts';
+import { counted } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
-import { oneLine, plain, plural, printJson, printNote } from '../output.ts';
+import { oneLine, plain, printJson, printNote } from '../output.ts';
 import type { RunView } from './words.ts';
 
 export function changesInWords({ workspace }: Pick<RunView, 'workspace'>): string {
   const { stat, trouble } = workspace ?? {};
   const size =
-    stat?.files && `${plural(stat.files, 'file')} changed, +${stat.insertions} -${stat.deletions}.`;
+    stat?.files && `${counted(stat.files, 'file')} changed, +${stat.insertions} -${stat.deletions}.`;
   return [size, trouble].filter(Boolean).join(' ');
 }
 
