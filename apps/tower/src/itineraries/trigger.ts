@@ -13,6 +13,8 @@ export interface Triggered {
   itineraryId: string;
   /** `duplicate`: its key had been seen. `woke` and `waiting`: its topic belongs to other work. */
   outcome: 'started' | 'duplicate' | 'woke' | 'waiting';
+  /** With `waiting`, the flight that holds the trigger. Its `childId` will name the itinerary that takes it. */
+  flightId?: string;
 }
 
 interface Request extends Trigger {
@@ -72,5 +74,6 @@ export async function triggerWork({ engine }: Tower, request: Request): Promise<
       : await engine.transact((transaction) => triggerIn(transaction, request));
   if (typeof taken === 'string') return { itineraryId: taken, outcome: 'duplicate' };
   if (taken.kind === 'trigger') return { itineraryId: taken.itineraryId, outcome: 'started' };
-  return { itineraryId: taken.childId ?? taken.itineraryId, outcome: taken.childId ? 'woke' : 'waiting' };
+  if (taken.childId) return { itineraryId: taken.childId, outcome: 'woke' };
+  return { itineraryId: taken.itineraryId, outcome: 'waiting', flightId: taken.id };
 }

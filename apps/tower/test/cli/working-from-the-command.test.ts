@@ -67,4 +67,35 @@ describeWithPostgres('layover trigger --wait', () => {
       runs: [{ status: 'steered' }, { status: 'interrupted' }, { status: 'succeeded' }],
     });
   });
+
+  test('gives the result of its own work, not of the work that held its topic', async () => {
+    await using project = await createProject('server', chain);
+    const { api } = await project.serve();
+    const { itineraryId: holder } = await project.json('trigger', 'writer', 'first', '--topic', 't');
+    const first = await project.next('writer');
+    async function queue(body: string) {
+      const command = project.start(['trigger', 'writer', body, '--topic', 't', '--wait', '--json']);
+      await command.printed('That topic is at work');
+      return command;
+    }
+    const [second, third, fourth] = [await queue('second'), await queue('third'), await queue('fourth')];
+    const { flights } = await api.itineraries.show.query({ id: holder });
+    await api.itineraries.cancel.mutate({ id: flights.at(-1)!.id });
+    expect(await fourth.done).toMatchObject({ code: 1, stdout: expect.stringContaining('was cancelled') });
+
+    await first.call('layover_report', { headline: 'First', outcome: 'success' });
+    await first.exit();
+    const failing = await project.next('writer');
+    await failing.call('layover_report', { headline: 'Second', outcome: 'failure' });
+    await failing.call('layover_wait', { until: '1h', because: 'More may come.' });
+    await failing.exit();
+    const woken = await project.next('writer');
+    await woken.call('layover_report', { headline: 'Third', outcome: 'success' });
+    await woken.exit();
+
+    expect([(await second.done).code, (await third.done).code]).toEqual([1, 0]);
+    const results = [second, third].map(({ stdout }) => JSON.parse(stdout));
+    expect(results.map(({ result }) => result.headline)).toEqual(['Second', 'Third']);
+    expect(results.map(({ itineraryId }) => itineraryId)).toEqual(results.map(({ id }) => id));
+  });
 });

@@ -1,11 +1,11 @@
 import { formatDuration } from '@layover/config/units';
-import type { Client } from '../../api/client.ts';
+import type { Outputs } from '../../api/client.ts';
 import type { GlobalOptions } from '../action.ts';
 import { withLiveTower } from '../connection/connect.ts';
+import { untilDone } from '../connection/until-done.ts';
 import { succeeded, watch } from '../connection/watch.ts';
 import { print, printError, printJson, printNote } from '../output.ts';
 import { readText } from '../read-text.ts';
-import { createProgress } from '../views/progress.ts';
 import { printOutcome } from '../views/story.ts';
 
 interface Options extends GlobalOptions {
@@ -25,16 +25,9 @@ const outcomes = {
 };
 
 /** The itinerary once it has gone quiet, or undefined if the time runs out first. */
-async function waitFor(options: Options, id: string) {
-  const tell = createProgress();
+async function waitFor(options: Options, triggered: Outputs['itineraries']['trigger']) {
   const signal = options.timeout ? AbortSignal.timeout(options.timeout) : undefined;
-  async function look(api: Client, changed?: Set<string>) {
-    if (changed && !changed.has(id)) return undefined;
-    const itinerary = await api.itineraries.show.query({ id }, { signal });
-    tell(itinerary);
-    return itinerary.state === 'working' ? undefined : itinerary;
-  }
-  return watch(options, look, { signal }).catch((error) => {
+  return watch(options, untilDone(triggered, signal), { signal }).catch((error) => {
     if (!signal?.aborted) throw error;
   });
 }
@@ -59,14 +52,14 @@ export async function run(options: Options, name: string, text: string): Promise
       return 0;
     }
     printNote(`${outcomes[outcome]} ${id}`);
-    const itinerary = await waitFor(options, id);
+    const itinerary = await waitFor(options, triggered);
     if (!itinerary) {
       const message = `${id} has not ended after ${formatDuration(options.timeout ?? 0)}, and goes on. Follow it with \`layover show ${id}\`.`;
       if (json) printJson({ ...triggered, error: { code: 'timeout', message } });
       else printError(message);
       return 1;
     }
-    if (json) printJson({ ...triggered, ...itinerary });
+    if (json) printJson({ outcome, itineraryId: itinerary.id, ...itinerary });
     else printOutcome(itinerary);
     return succeeded(itinerary) ? 0 : 1;
   });
