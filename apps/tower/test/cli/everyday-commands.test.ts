@@ -152,4 +152,32 @@ describeWithPostgres('the everyday commands', () => {
     expect(JSON.parse(run.stdout).itineraries).toMatchObject([{ state: 'finished' }, { state: 'finished' }]);
     expect((await project.json('status')).tower).toMatchObject({ takesRuns: true });
   });
+
+  test('logs prints each run of an itinerary, and follows it to its end', async () => {
+    await using project = await createProject('server', { ...sketch, rest: routes('writer -> editor') });
+    await project.serve();
+    const { itineraryId: id } = await project.json('trigger', 'writer', 'go');
+    const writer = await project.next('writer');
+    const following = project.start(['logs', id, '-f']);
+    await writer.print('draft');
+    await following.printed('draft');
+    await writer.send('editor', 'Edit it');
+    await writer.exit();
+    const editor = await project.next('editor');
+    await editor.print('edited');
+    await editor.exit();
+
+    const stdout = `==> writer ${writer.id}\ndraft\n\n==> editor ${editor.id}\nedited\n`;
+    expect(await following.done).toMatchObject({ code: 0, stdout });
+    expect(await project.layover('logs', id)).toMatchObject({ code: 0, stdout });
+    expect(await project.json('logs', id)).toMatchObject({
+      id,
+      runs: [
+        { id: writer.id, agent: 'writer', lines: [{ text: 'draft' }] },
+        { id: editor.id, agent: 'editor', lines: [{ text: 'edited' }] },
+      ],
+    });
+    const unknown = await project.layover('logs', 'itn_0', '--json');
+    expect(JSON.parse(unknown.stdout).error.code).toBe('not_found');
+  });
 });

@@ -28,8 +28,8 @@ export function declareLookCommands(program: Command): void {
   program
     .command('logs')
     .description("print a run's messages and tool calls")
-    .argument('<run>')
-    .option('-f, --follow', 'go on until the run ends')
+    .argument('<id>', 'a run, or an itinerary for each of its runs in turn')
+    .option('-f, --follow', 'go on until it ends')
     .option('--raw', "print the CLI's own lines, in full")
     .action(lazy(() => import('../commands/logs.ts')));
   program
