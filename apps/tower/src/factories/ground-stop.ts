@@ -1,18 +1,32 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { type Actor, audit } from '../accounts/actor.ts';
 import type { Tower } from '../context.ts';
+import { clip } from '../text.ts';
 import { groundStopFile } from '../tower-files.ts';
+import { cleanText } from '../transcripts/mask.ts';
 import { engageGroundStop, releaseGroundStop } from './ground-stop.rules.ts';
 
 const byFile = { name: 'the GROUND_STOP file' };
 const lookEveryMs = 100;
 
+const reasonIn = (text = ''): string | undefined => clip(cleanText(text).trim(), 1000) || undefined;
+
+function reasonInFile({ dataDir }: Tower): string | undefined {
+  try {
+    return reasonIn(readFileSync(groundStopFile(dataDir), 'utf8'));
+  } catch {
+    // That it is there is all that counts.
+    return undefined;
+  }
+}
+
 /** Engages a Ground Stop over one factory, or all. Every token is dead when it resolves. */
 export function engage(
   tower: Tower,
   actor: Actor,
-  { factory, reason }: { factory?: string; reason?: string },
+  { factory, reason: given }: { factory?: string; reason?: string },
 ) {
+  const reason = reasonIn(given);
   return tower.engine.decide((turn) => {
     const covered = factory === undefined ? null : turn.world.factory(factory);
     const stopped = engageGroundStop(turn, covered, { by: actor.name, at: turn.now, reason });
@@ -41,7 +55,12 @@ function storeFileState(tower: Tower): Promise<void> {
   return tower.engine.decide((turn) => {
     const { groundStop } = turn.world;
     if (tower.supervisor.grounded && !groundStop) {
-      engageGroundStop(turn, null, { by: byFile.name, at: turn.now, fileOf: tower.id });
+      engageGroundStop(turn, null, {
+        by: byFile.name,
+        at: turn.now,
+        reason: reasonInFile(tower),
+        fileOf: tower.id,
+      });
       audit(turn, byFile, 'ground_stop.engage');
     } else if (!tower.supervisor.grounded && groundStop?.fileOf === tower.id) {
       releaseGroundStop(turn, null);

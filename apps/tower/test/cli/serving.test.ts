@@ -120,6 +120,8 @@ describeWithPostgres('layover ground-stop', () => {
     expect(await project.json('ground-stop', '--reason', 'Smoke')).toMatchObject({ stoppedRuns: 1 });
     await first.gone;
     expect((await project.layover('status')).stdout).toMatch(/Ground Stop, engaged .*Smoke/);
+    for (const reason of ['', 'x'.repeat(2000)])
+      expect(await project.json('ground-stop', '--reason', reason)).toMatchObject({ engaged: true });
     await project.json('ground-stop', '--release');
 
     const second = await project.next('writer');
@@ -131,7 +133,8 @@ describeWithPostgres('layover ground-stop', () => {
     await tower.done;
     expect((await project.start(['ground-stop', '--release'], { env }).done).code).toBe(0);
     expect(existsSync(file)).toBe(false);
-    expect(await project.json('ground-stop')).toMatchObject({ engaged: true, file });
+    expect(await project.json('ground-stop', '--reason', 'Fire')).toMatchObject({ engaged: true, file });
+    expect((await project.start(['status'], { env }).done).stdout).toContain('GROUND_STOP file: Fire');
     expect((await project.start(['run', 'writer', 'go'], { env }).done).stderr).toContain(
       'Ground Stop is engaged',
     );

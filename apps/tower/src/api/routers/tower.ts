@@ -8,7 +8,7 @@ import { inScope } from '../../accounts/scope.ts';
 import { engage, release } from '../../factories/ground-stop.ts';
 import { groundStopView } from '../../factories/status.ts';
 import { isRecentlySeen } from '../../recovery/heartbeat.ts';
-import { inFactory, label } from '../inputs.ts';
+import { inFactory } from '../inputs.ts';
 import { commits } from '../live.ts';
 import { admin, operator, router, scopedViewer, viewer } from '../trpc.ts';
 import { iso } from '../values.ts';
@@ -58,9 +58,9 @@ export const towerRouter = router({
     }
   }),
 
-  /** Over every factory, unless one is named. */
+  /** Over every factory, unless one is named. No `reason` is refused: a long one is cut. */
   groundStop: operator
-    .input(inFactory.extend({ reason: label.optional() }).prefault({}))
+    .input(inFactory.extend({ reason: z.string().optional() }).prefault({}))
     .mutation(({ ctx, input }) => engage(ctx.tower, ctx.actor, input)),
 
   releaseGroundStop: operator
