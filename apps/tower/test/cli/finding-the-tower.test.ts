@@ -46,6 +46,8 @@ describeWithPostgres('finding the Tower', () => {
     expect(await project.layover('status', '-c', 'none.toml')).toMatchObject(
       refusal('Name one with --factory'),
     );
+    expect(await project.layover('inbox', '--factory', 'secnod')).toMatchObject(refusal('no factory named'));
+    expect((await project.layover('inbox', '-c', 'none.toml')).stdout).toMatch(/ second, .* test, /s);
 
     expect((await remote(token, 'stop')).code).toBe(0);
     expect(await remote(token, 'status')).toMatchObject(refusal(`No Tower answers at ${url}`));

@@ -29,6 +29,8 @@ export const inboxRouter = router({
         .prefault({}),
     )
     .query(async ({ ctx: { tower }, input: { factory, kind, itineraryId, settled, cursor, limit } }) => {
+      // A misspelt name must not read as an empty inbox.
+      if (factory) await tower.engine.read((world) => world.factory(factory));
       const ofFactory = factory ? or(eq(inbox.factory, factory), isNull(inbox.factory)) : undefined;
       const standing = settled ? isNotNull(inbox.settledAt) : isNull(inbox.settledAt);
       const rows = await tower.db

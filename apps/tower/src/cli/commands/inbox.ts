@@ -34,8 +34,13 @@ async function detailOf(api: Client, { kind, subject, detail }: Item): Promise<s
   );
 }
 
-function printItem(item: Item): void {
-  const facts = [when(item.createdAt), item.count > 1 && `${item.count} times`, item.itineraryId];
+function printItem(item: Item, namesFactory: boolean): void {
+  const facts = [
+    namesFactory && item.factory,
+    when(item.createdAt),
+    item.count > 1 && `${item.count} times`,
+    item.itineraryId,
+  ];
   printWrapped(
     `${paint('yellow', item.kind.replace('_', ' '))} ${item.id} ${dim(facts.filter(Boolean).join(', '))}`,
   );
@@ -48,14 +53,15 @@ function printItem(item: Item): void {
 }
 
 export const run = (options: Options): Promise<void> =>
-  withTower(options, async ({ api, factory }) => {
+  withTower(options, async ({ api, factory: choose }) => {
+    const factory = await choose();
     const { settled, limit, cursor } = options;
-    const page = await api.inbox.list.query({ factory: await factory(), settled, limit, cursor });
+    const page = await api.inbox.list.query({ factory, settled, limit, cursor });
     const items = await Promise.all(
       page.items.map(async (item) => ({ ...item, detail: await detailOf(api, item) })),
     );
     if (options.json) return printJson({ ...page, items });
     if (items.length === 0) print(settled ? 'Nothing has been settled.' : 'Nothing waits for you.');
-    items.forEach(printItem);
+    for (const item of items) printItem(item, factory === undefined);
     printMore(page);
   });
