@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describeWithPostgres } from '@layover/db/testing';
 import { expect, test } from 'vitest';
+import { serve } from '../events/support.ts';
 import { createProject, startCommand } from '../support/cli.ts';
 
 const sketch = { agents: { writer: 'entry = true' } };
@@ -16,6 +17,8 @@ test.each([
   'trigger a b --timeout soon',
   'switch poem maybe',
   'list --state done',
+  'list --limit 501',
+  'learnings --state kept',
   'serve --capacity 0',
 ])('`layover %s` is wrong usage', async (line) => {
   const { code, stdout } = await startCommand([...line.split(' '), '--json']).done;
@@ -77,5 +80,12 @@ describeWithPostgres('finding the Tower', () => {
     } finally {
       other.close();
     }
+  });
+
+  test('tells a proxy whose Tower is down from a wrong address', async () => {
+    using proxy = await serve((_, response) => response.writeHead(502).end('<html>'));
+    expect(await startCommand(['status', '--url', proxy.url, '--data-dir', 'none']).done).toMatchObject(
+      refusal('cannot reach the Tower (HTTP 502)'),
+    );
   });
 });

@@ -22,6 +22,11 @@ export function explainFailure(error: unknown, { url, token }: Address): unknown
   if (!error.data) {
     if (status === 413)
       return refusal('too_large', 'This request is too large for the Tower. Send less at once.');
+    if (status && status >= 502)
+      return refusal(
+        'unavailable',
+        `The proxy at ${url} cannot reach the Tower (HTTP ${status}). See that it is serving.`,
+      );
     return refusal(
       'unavailable',
       status || error.cause instanceof SyntaxError

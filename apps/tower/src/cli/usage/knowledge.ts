@@ -2,6 +2,8 @@ import { type Command, Option } from 'commander';
 import { lazy } from '../action.ts';
 import { count, paged } from './values.ts';
 
+const states = ['pending', 'provisional', 'permanent', 'lapsed', 'dropped'];
+
 /** A memory's commands begin with its agent's name, and the Logbook's do not. */
 function declareDocument(parent: Command, ofAgent: boolean): void {
   const declare = (name: 'show' | 'history' | 'export' | 'import', description: string) => {
@@ -35,7 +37,7 @@ export function declareKnowledgeCommands(program: Command): void {
   paged(learnings.command('list', { isDefault: true }), 50)
     .description('list them, newest first')
     .argument('[agent]')
-    .option('--state <state>', 'pending, provisional, permanent, lapsed or dropped')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(states))
     .option('--run <id>', 'those that this run was given')
     .action(lazy(() => import('../commands/learnings.ts')));
   for (const [decision, description] of [

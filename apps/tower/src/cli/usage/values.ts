@@ -22,9 +22,14 @@ export function duration(text: string): number {
   return ms;
 }
 
+function pageSize(text: string): number {
+  if (count(text) > 500) throw new InvalidArgumentError('A page holds up to 500. Go on with --cursor.');
+  return Number(text);
+}
+
 export const paged = (command: Command, limit: number): Command =>
   command
-    .option('--limit <n>', 'how many to show, up to 500', count, limit)
+    .option('--limit <n>', 'how many to show, up to 500', pageSize, limit)
     .option('--cursor <id>', 'go on from an earlier page');
 
 function collectFlag(text: string, flags: Record<string, boolean> = {}): Record<string, boolean> {
