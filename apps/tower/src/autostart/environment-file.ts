@@ -14,9 +14,10 @@ export function prepareEnvironmentFile(file: string, wanted: string[]): string[]
   );
   const names = [...new Set([...inShell, ...wanted])];
   const placeholder = 'fill-this-in';
+  const mentioned = new Set(text.match(/\w+(?= *=)/g));
   // Left unset, DATABASE_URL would start the Tower on an empty embedded database.
   const lines = names
-    .filter((name) => !text.includes(`${name}=`))
+    .filter((name) => !mentioned.has(name))
     .map((name) => (name === 'DATABASE_URL' ? `${name}=${placeholder}\n` : `# ${name}=\n`));
   const start = text === '' ? preface : text.endsWith('\n') ? '' : '\n';
   appendFileSync(file, start + lines.join(''), { mode: 0o600 });

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describeWithPostgres } from '@layover/db/testing';
 import { expect, test } from 'vitest';
@@ -64,5 +64,14 @@ describeWithPostgres('autostart', () => {
     expect(task).toContain('my 100%h $HOME &amp; \\"co\\"/layover.toml" "--data-dir"');
     const expanding = await project.layover('autostart', '--for', 'task-scheduler', '--data-dir', '%HOME%');
     expect(expanding).toMatchObject({ code: 1, stderr: expect.stringContaining('would expand %HOME%') });
+  });
+
+  test('a name is added to the environment file although a longer one ends with it', async () => {
+    await using project = await createProject('server', sketch);
+    const file = join(project.dataDir, 'environment');
+    mkdirSync(project.dataDir, { recursive: true });
+    appendFileSync(file, 'TEST_DATABASE_URL=x\nOLD_MODEL_KEY=y\n');
+    await project.json('autostart', '--for', 'systemd');
+    expect(readFileSync(file, 'utf8')).toMatch(/^DATABASE_URL=fill-this-in\n# MODEL_KEY=$/m);
   });
 });
