@@ -21,7 +21,6 @@ export async function backupEndpoint(
   const body = new PassThrough();
   const gone = new AbortController();
   outgoing.once('close', () => gone.abort());
-  await tower.engine.decide((turn) => audit(turn, actor, 'backup.take'));
   if (busy.has(tower)) return refusal(409, 'This Tower is taking a backup already. Wait for it to end.');
   busy.add(tower);
   return new Promise((answer) => {
@@ -33,7 +32,9 @@ export async function backupEndpoint(
       answer(new Response(Readable.toWeb(body) as ReadableStream, { headers }));
       return body;
     }
-    takeBackup(tower, begin, gone.signal)
+    tower.engine
+      .decide((turn) => audit(turn, actor, 'backup.take'))
+      .then(() => takeBackup(tower, begin, gone.signal))
       .finally(() => busy.delete(tower))
       .then(() => {
         body.end();

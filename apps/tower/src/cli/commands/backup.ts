@@ -1,4 +1,4 @@
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, rmSync } from 'node:fs';
 import { rename, rm, stat, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -38,6 +38,13 @@ export async function run(options: GlobalOptions, given: string): Promise<void> 
   const file = resolve(given);
   const draft = `${file}.${process.pid}.part`;
   await refuseToOverwrite(file);
+  // A signal skips `finally`, and a part can be as large and as private as the whole.
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, () => {
+      rmSync(draft, { force: true });
+      process.kill(process.pid, signal);
+    });
+  }
   await writeFile(draft, '', { flag: 'wx', mode: 0o600 }).catch((cause) => {
     throw new LayoverError(
       'invalid',
