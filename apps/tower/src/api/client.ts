@@ -10,6 +10,15 @@ export type Inputs = inferRouterInputs<AppRouter>;
 export type Outputs = inferRouterOutputs<AppRouter>;
 export type ItineraryView = Outputs['itineraries']['show'];
 
+/** A proxy's error page would come out as a fault in its JSON, and its status would be lost. */
+async function fetchAnswer(input: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(input, init);
+  const { ok, status } = response;
+  if (ok || response.headers.get('content-type')?.includes('json')) return response;
+  await response.body?.cancel();
+  throw Object.assign(new Error(`Something in front of the Tower answered HTTP ${status}.`), { status });
+}
+
 /** A typed client for the Tower at `url`. Subscriptions reconnect by themselves. */
 export function createClient({ url, token }: { url: string; token?: string }): Client {
   const endpoint = `${url.replace(/\/+$/, '')}/trpc`;
@@ -28,7 +37,7 @@ export function createClient({ url, token }: { url: string; token?: string }): C
       splitLink({
         condition: ({ type }) => type === 'subscription',
         true: httpSubscriptionLink({ url: endpoint, EventSource, eventSourceOptions }),
-        false: httpLink({ url: endpoint, headers }),
+        false: httpLink({ url: endpoint, headers, fetch: fetchAnswer }),
       }),
     ],
   });

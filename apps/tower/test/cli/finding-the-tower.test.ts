@@ -82,10 +82,14 @@ describeWithPostgres('finding the Tower', () => {
     }
   });
 
-  test('tells a proxy whose Tower is down from a wrong address', async () => {
-    using proxy = await serve((_, response) => response.writeHead(502).end('<html>'));
+  test.each([
+    [502, 'cannot reach the Tower (HTTP 502)'],
+    [413, 'too large'],
+    [404, 'is not a Tower'],
+  ])("explains a proxy's page with the status %i", async (status, words) => {
+    using proxy = await serve((_, response) => response.writeHead(status).end('<html>'));
     expect(await startCommand(['status', '--url', proxy.url, '--data-dir', 'none']).done).toMatchObject(
-      refusal('cannot reach the Tower (HTTP 502)'),
+      refusal(words),
     );
   });
 });

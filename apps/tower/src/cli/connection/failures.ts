@@ -18,7 +18,7 @@ export const isOutage = (error: unknown): boolean =>
 export function explainFailure(error: unknown, { url, token }: Address): unknown {
   if (!isTRPCClientError<AppRouter>(error)) return error;
   const refusal = (code: ErrorCode, message: string) => new LayoverError(code, message, { cause: error });
-  const status = (error.meta?.response as Response | undefined)?.status;
+  const { status } = (error.meta?.response ?? error.cause ?? {}) as { status?: number };
   if (!error.data) {
     if (status === 413)
       return refusal('too_large', 'This request is too large for the Tower. Send less at once.');
