@@ -9,7 +9,9 @@ import { clip } from '../text.ts';
 export const notFound = (what: string, id: string): LayoverError =>
   new LayoverError(
     'not_found',
-    `There is no ${what} "${clip(id, 80)}". \`layover list\` and \`layover show\` give the ids.`,
+    what === 'run' && /^itn_\w{1,40}$/.test(id)
+      ? `${id} names an itinerary, and this takes one of its runs. \`layover show ${id}\` lists them.`
+      : `There is no ${what} "${clip(id, 80)}". \`layover list\` and \`layover show\` give the ids.`,
   );
 
 /** The id of the itinerary that a run, a flight or a Layover belongs to. An itinerary's own is itself. */

@@ -177,6 +177,7 @@ describeWithPostgres('the everyday commands', () => {
         { id: editor.id, agent: 'editor', lines: [{ text: 'edited' }] },
       ],
     });
+    expect((await project.layover('retry', id)).stderr).toContain('takes one of its runs');
     const unknown = await project.layover('logs', 'itn_0', '--json');
     expect(JSON.parse(unknown.stdout).error.code).toBe('not_found');
   });
