@@ -38,7 +38,9 @@ export const create = (
     });
     if (options.json) return printJson(made);
     print(made.token);
-    printNote(`This is ${made.id} (${made.role}), and it is not shown again. Pass it in LAYOVER_API_TOKEN.`);
+    printNote(
+      `This is ${made.id} (${made.role}), and it is not shown again. Pass it in LAYOVER_API_TOKEN, with --url or LAYOVER_URL.`,
+    );
   });
 
 export const revoke = (options: GlobalOptions, id: string) =>
