@@ -13,12 +13,12 @@ const parent = process.ppid;
 
 /**
  * @param {string[]} args
- * @param {'pipe' | 'inherit'} stdout
+ * @param {'pipe' | 'inherit'} output
  */
-const layover = (args, stdout) =>
+const layover = (args, output) =>
   spawn(process.execPath, [join(root, 'apps/tower/dist/layover.js'), '-c', config, ...args], {
     cwd: root,
-    stdio: ['ignore', stdout, 'inherit'],
+    stdio: ['ignore', output, output],
     env: { ...process.env, LAYOVER_URL: undefined, LAYOVER_LOG_LEVEL: 'info' },
   });
 
@@ -49,13 +49,16 @@ function relay(line) {
   return msg === 'The Tower is ready';
 }
 
-const nextSteps = `
+/** @param {import('node:stream').Readable | null} input */
+const linesOf = (input) => createInterface({ input: /** @type {import('node:stream').Readable} */ (input) });
+
+const commandsToTry = `
 The Tower goes on serving until Ctrl+C. In another terminal, in this folder, try:
 
-  npx layover list -c ${config}
-  npx layover trigger fix "Once more" --wait -c ${config}
-  npx layover rehearse build -c examples/reference/layover.toml --scenario examples/reference/rework.toml
-  npx layover --help
+  npx --no-install layover list -c ${config}
+  npx --no-install layover trigger fix "Once more" --wait -c ${config}
+  npx --no-install layover rehearse build -c examples/reference/layover.toml --scenario examples/reference/rework.toml
+  npx --no-install layover --help
 `;
 
 build();
@@ -66,6 +69,8 @@ const tower = layover(['serve', '--addr', address, ...process.argv.slice(2)], 'p
 /** @type {ReturnType<typeof layover> | undefined} */
 let trigger;
 let stopping = false;
+/** The example's progress soon scrolls the console's link away, so it is given again at the end. */
+let invitation = '';
 
 function stop() {
   stopping = true;
@@ -78,15 +83,17 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
 // A signal sent to npm alone ends the shell that it started this in, and never arrives here.
 setInterval(() => process.ppid !== parent && !stopping && stop(), 250).unref();
 
-createInterface({ input: /** @type {import('node:stream').Readable} */ (tower.stdout) }).on(
-  'line',
-  (line) => {
-    if (!relay(line) || stopping) return;
-    console.log();
-    trigger = layover(['trigger', 'fix', 'isLeapYear says that 1900 was a leap year', '--wait'], 'inherit');
-    trigger.on('exit', () => stopping || console.log(nextSteps));
-  },
-);
+linesOf(tower.stderr).on('line', (line) => {
+  console.error(line);
+  const [, link] = /^(?:The console is at )?(https?:\S+)$/.exec(line) ?? [];
+  if (link) invitation = `\nSee this work in the web console: ${link}\n`;
+});
+linesOf(tower.stdout).on('line', (line) => {
+  if (!relay(line) || stopping) return;
+  console.log();
+  trigger = layover(['trigger', 'fix', 'isLeapYear says that 1900 was a leap year', '--wait'], 'inherit');
+  trigger.on('exit', () => stopping || console.log(invitation + commandsToTry));
+});
 
 const [code] = await once(tower, 'close');
 process.exitCode = code ?? (stopping ? 0 : 1);

@@ -39,9 +39,8 @@ function npmFaults(line: string): string[] {
     .filter(([, name]) => !(name! in scripts))
     .map(([call]) => `There is no script for ${call}`);
   // Pasted outside a clone, npx fetches the command, unless it has --no-install.
-  const fetches = /\bnpx( -y| --yes)? layover[@ ]|\bnpm (i|install|add|exec)( -\S+)* layover(@|\s|$)/.test(
-    line,
-  );
+  const fetches =
+    /\bnpx( -y| --yes)? layover(@|\s|$)|\bnpm (i|install|add|exec)( -\S+)* layover(@|\s|$)/.test(line);
   return fetches ? [...missing, `This can fetch a stranger's package: ${line}`] : missing;
 }
 

@@ -23,6 +23,7 @@ test.each([
   ['`npm run nothing`', /no script/],
   ['`npm install -g layover`', /stranger's package/],
   ['`npx layover status`', /stranger's package/],
+  ['`npx layover`', /stranger's package/],
   ['[a](nowhere.md)', /no file/],
   ['| a |\n|---|\n| [a](runs.md#nowhere) |', /no heading/],
 ])('a page with %j is found wrong', (markdown, fault) => {

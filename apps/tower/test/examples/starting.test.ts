@@ -24,11 +24,14 @@ test.skipIf(process.platform === 'win32')(
     onTestFinished(() => void [squatter.close(), start.kill()]);
     let output = '';
     start.stdout.on('data', (chunk) => (output += chunk));
-    await expect.poll(() => output, { timeout: 110_000 }).toContain('npx layover --help');
+    await expect.poll(() => output, { timeout: 110_000 }).toContain('layover --help');
     expect(output).toMatch(/scripted and cost nothing.*Fixed isLeapYear on attempt 2/s);
     expect(output).not.toContain('Run started');
+    expect(output).toMatch(/attempt 2.*web console: http\S+\/setup#/s);
+    expect(output).not.toMatch(/npx (?!--no-install )/);
 
-    const commands = Array.from(output.matchAll(/npx layover (\w+)/g), ([, name]) => name);
+    const commands = Array.from(output.matchAll(/npx \S+ layover (\w+)/g), ([, name]) => name);
+    expect(commands).toContain('trigger');
     const { stdout: help } = await box.layover(['--help']);
     for (const name of commands) expect(help).toMatch(new RegExp(`^  ${name} `, 'm'));
     const { stdout } = await box.layover([
