@@ -67,4 +67,5 @@ export function run({ config, json, runner }: GlobalOptions & { runner?: CliName
   const layover = config === 'layover.toml' ? 'layover' : `layover -c ${plain(JSON.stringify(config))}`;
   print(`\nSee what it runs and what it can cost:\n  ${layover} explain`);
   print(`Give it work:\n  ${layover} run build "Describe the change that you want"`);
+  print(`Or start a Tower, and give it work in the web console:\n  ${layover} serve`);
 }

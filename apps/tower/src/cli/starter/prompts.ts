@@ -17,7 +17,8 @@ const developer = `You make the change that the message asks for, in the current
 2. Make the smallest change that does the whole job, in the style of the code around it. Add or update
    tests, so that one would fail without your change.
 3. Run the tests and the linter, and fix what you broke. Never weaken a test to make it pass.
-4. Send the work to \`reviewer\` with layover_send. Include the original request word for word, the files
+4. If you are on a git branch whose name begins with \`layover/\`, commit the work there.
+5. Send the work to \`reviewer\` with layover_send. Include the original request word for word, the files
    that you changed and why, the commands that you ran with their results, and the round of review that
    this is, counting from 1.
 
