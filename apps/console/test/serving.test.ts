@@ -16,6 +16,8 @@ test('serve starts the console, prints one link, and takes the console with it h
 
   const first = serve();
   await first.printed(`${origin}/setup#`);
+  const [, towerUrl] = /"url":"([^"]+)"/.exec(first.stdout)!;
+  expect(await (await fetch(towerUrl!)).text()).toContain(`Its console is at ${origin}`);
   const { headers } = await fetch(`${origin}/login`);
   expect(headers.get('content-security-policy')).toMatch(/script-src 'self' 'nonce-[^']+';/);
   const rival = await serve('--data-dir', `${project.dir}/other`).done;

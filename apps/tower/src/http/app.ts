@@ -44,6 +44,13 @@ export function createApp(tower: Tower, gate: Gate & { isReady(): boolean }): Ho
     ),
   );
   if (gate.site.oidc) app.route('/auth/oidc', oidcRoutes(tower, gate, gate.site.oidc));
+  app.get('/', (c) =>
+    c.text(
+      gate.site.publicUrl === tower.url
+        ? 'This Layover Tower runs without the console.\n'
+        : `This is a Layover Tower's API. Its console is at ${gate.site.publicUrl}\n`,
+    ),
+  );
   // The console's pages, where a link leads if there is no console.
   app.on('GET', ['/setup', '/invite', '/reset'], (c) =>
     c.text("This Tower runs without the console. Use this link in a terminal: layover users accept 'LINK'\n"),

@@ -33,6 +33,8 @@ export async function describeChanges(db: Db, baseId: string | null, source: Sou
   const lines = changes
     .slice(0, mostInInbox)
     .map(({ risky, summary }) => `${risky ? 'Risky: ' : ''}${clip(summary, 500)}`);
+  if (baseId === null)
+    lines.unshift('No earlier version was reviewed, so this is compared with the defaults.');
   if (changes.length > mostInInbox) lines.push(`And ${changes.length - mostInInbox} more.`);
   return lines.join('\n') || 'Only comments or layout have changed.';
 }
