@@ -1,4 +1,4 @@
-import type { ElkExtendedEdge, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
+import Elk, { type ELK, type ElkExtendedEdge, type ElkNode, type ElkPoint } from 'elkjs/lib/elk-api.js';
 import type { Graph } from '@/api/types.ts';
 
 export type Edge = Graph['edges'][number];
@@ -58,10 +58,23 @@ function pathThrough(points: ElkPoint[]): string {
     .join('');
 }
 
+/** Past this many lines, the tidiest layout takes seconds. */
+const mostTidied = 100;
+const tidy = { 'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX' };
+const quick = {
+  'elk.layered.thoroughness': '1',
+  'elk.layered.crossingMinimization.greedySwitch.type': 'OFF',
+};
+
+let elk: ELK | undefined;
+
 export async function layOut(graph: Graph, direction: 'RIGHT' | 'DOWN') {
-  const { default: Elk } = await import('elkjs/lib/elk.bundled.js');
+  // In a worker, so that the Ground Stop can be pressed however long this takes.
+  elk ??= new Elk({
+    workerFactory: () => new Worker(new URL('elkjs/lib/elk-worker.min.js', import.meta.url)),
+  });
   const { nodes, legs } = withJoins(graph);
-  const laid: ElkNode = await new Elk().layout({
+  const laid: ElkNode = await elk.layout({
     id: 'map',
     layoutOptions: {
       'elk.algorithm': 'layered',
@@ -73,7 +86,7 @@ export async function layOut(graph: Graph, direction: 'RIGHT' | 'DOWN') {
       'elk.layered.spacing.edgeNodeBetweenLayers': '14',
       // Work then reads forwards from its ways in, and only a loop's way back points the other way.
       'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST',
-      'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
+      ...(legs.length > mostTidied ? quick : tidy),
     },
     children: nodes.map((node) => ({ id: node.id, ...sizeOf(node) })),
     edges: legs.map(

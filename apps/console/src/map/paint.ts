@@ -4,7 +4,7 @@ import { counted } from '@/common/format.ts';
 import { states } from '@/common/state.tsx';
 import type { Edge, MapNode } from './layout.ts';
 
-export interface Mark {
+interface Mark {
   tone: Tone;
   note?: string;
   href?: string;
