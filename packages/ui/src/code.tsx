@@ -6,11 +6,32 @@ import { Button } from './button.tsx';
 
 const preClass = 'wrap-anywhere whitespace-pre-wrap font-mono text-xs leading-5';
 
-export function CodeBlock({ children, boxed }: { children: string; boxed?: boolean }) {
-  return <pre className={clsx(preClass, boxed ? 'rounded-md bg-sunken p-3' : 'p-4')}>{children}</pre>;
+const partChars = 20_000;
+
+/** Cuts a text between lines. */
+function* partsOf(text: string) {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = text.indexOf('\n', start + partChars) + 1 || text.length;
+    yield text.slice(start, end);
+  }
 }
 
-export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }) {
+/** Of a long text, the browser lays out only the parts in view. */
+export function CodeBlock({ children, boxed }: { children: string; boxed?: boolean }) {
+  const [first, ...rest] = partsOf(children);
+  return (
+    <pre className={clsx(preClass, boxed ? 'rounded-md bg-sunken p-3' : 'p-4')}>
+      {first}
+      {rest.map((part, index) => (
+        <span key={index} className="block [contain-intrinsic-height:auto_300rem] [content-visibility:auto]">
+          {part}
+        </span>
+      ))}
+    </pre>
+  );
+}
+
+export function CopyButton({ text }: { text: string }) {
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
@@ -21,7 +42,7 @@ export function CopyButton({ text, label = 'Copy' }: { text: string; label?: str
   }
   return (
     <Button small icon={Copy} onClick={copy}>
-      {label}
+      Copy
     </Button>
   );
 }

@@ -1,30 +1,34 @@
-import { Button, CodeBlock, Empty, Panel, Textarea } from '@layover/ui';
-import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { Button, CodeBlock, Empty, Panel } from '@layover/ui';
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { BookOpen, History } from 'lucide-react';
-import { useState } from 'react';
-import { api, trpc } from '@/api/client.ts';
-import { refreshNow } from '@/api/refresh.ts';
+import { trpc } from '@/api/client.ts';
+import { fixed } from '@/api/refresh.ts';
 import { download } from '@/common/download.ts';
-import { Form } from '@/common/form.tsx';
 import { byCursor, Loaded, Paged } from '@/common/loaded.tsx';
 import { When } from '@/common/time.tsx';
 import { useAddress } from '@/common/use-address.ts';
-import { useLeaveWarning } from '@/common/use-leave-warning.ts';
+import { useDraft } from '@/common/use-draft.ts';
 import { useSession } from '@/shell/session.tsx';
+import { draftOf, type NotesDraft, NotesEditor } from './notes-editor.tsx';
 
 /** An agent's memory or, with no agent, the Logbook. */
 export function Notes({ agent }: { agent?: string }) {
   const { factory, may } = useSession();
   const [revision, setRevision] = useAddress('revision');
-  const query = useQuery(
-    trpc.memory.show.queryOptions({ factory, agent, revision: revision ? Number(revision) : undefined }),
-  );
+  const shelf = { factory, agent };
   const history = useInfiniteQuery(
-    trpc.memory.history.infiniteQueryOptions({ factory, agent, limit: 15 }, byCursor),
+    trpc.memory.history.infiniteQueryOptions({ ...shelf, limit: 15 }, byCursor),
   );
-  const [editing, setEditing] = useState<{ text: string; revision: number }>();
-  useLeaveWarning(editing !== undefined);
-  const close = () => setEditing(undefined);
+  // The text can be megabytes, so it is fetched only when there is a new revision.
+  const newest = useQuery(trpc.memory.history.queryOptions({ ...shelf, limit: 1 }));
+  const wanted = revision ? Number(revision) : newest.data && (newest.data.items[0]?.revision ?? 0);
+  const query = useQuery(
+    trpc.memory.show.queryOptions(
+      { ...shelf, revision: wanted },
+      { ...fixed, gcTime: 0, enabled: wanted !== undefined, placeholderData: keepPreviousData },
+    ),
+  );
+  const [draft, keepDraft] = useDraft<NotesDraft>('notes', shelf);
   const shown = query.data;
   return (
     <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_20rem]">
@@ -32,7 +36,7 @@ export function Notes({ agent }: { agent?: string }) {
         title={revision ? `As of revision ${revision}` : 'Notes'}
         actions={
           shown &&
-          !editing && (
+          !draft && (
             <>
               {shown.text && (
                 <Button
@@ -48,7 +52,7 @@ export function Notes({ agent }: { agent?: string }) {
                 </Button>
               ) : (
                 may('operator') && (
-                  <Button small onClick={() => setEditing(shown)}>
+                  <Button small disabled={query.isPlaceholderData} onClick={() => keepDraft(draftOf(shown))}>
                     Edit
                   </Button>
                 )
@@ -57,37 +61,10 @@ export function Notes({ agent }: { agent?: string }) {
           )
         }
       >
-        {editing ? (
-          <div className="p-4">
-            <Form
-              submit="Save"
-              done="Saved"
-              beside={
-                <Button look="quiet" onClick={close}>
-                  Discard
-                </Button>
-              }
-              onSubmit={(field) =>
-                api.memory.edit
-                  .mutate({ factory, agent, text: field('text'), basedOn: editing.revision })
-                  // Or the next edit could start from the text before this one.
-                  .then(refreshNow)
-                  .then(close)
-              }
-            >
-              <Textarea
-                name="text"
-                aria-label="Notes"
-                rows={18}
-                autoFocus
-                defaultValue={editing.text}
-                className="font-mono"
-              />
-              <p className="text-faint text-xs">Notes that agents add meanwhile are kept after your text.</p>
-            </Form>
-          </div>
+        {draft ? (
+          <NotesEditor shelf={shelf} draft={draft} onChange={keepDraft} />
         ) : (
-          <Loaded query={query}>
+          <Loaded query={wanted === undefined ? { ...newest, data: undefined } : query}>
             {({ text }) =>
               text ? (
                 <CodeBlock>{text}</CodeBlock>

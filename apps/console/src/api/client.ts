@@ -19,7 +19,8 @@ export const api = createTRPCClient<AppRouter>({
       true: httpSubscriptionLink({ url }),
       false: splitLink({
         // A batch is as slow as its slowest member.
-        condition: ({ type, path }) => type === 'mutation' || /^runs\.(transcript|search|diff)/.test(path),
+        condition: ({ type, path }) =>
+          type === 'mutation' || /^(runs\.(transcript|search|diff)|memory\.show)/.test(path),
         true: httpLink({ url }),
         false: httpBatchLink({ url, maxItems: 20 }),
       }),

@@ -2,7 +2,7 @@ import type { Query } from '@tanstack/react-query';
 import { queryClient } from './client.ts';
 
 const isSlow = ({ queryKey: [path] }: Query) =>
-  /^(factories,costs|versions,(diff|graph)|agents,show|memory|runs,diff|audit|users|tokens)/.test(
+  /^(factories,costs|versions,diff|agents,show|memory|learnings|runs,diff|audit|users|tokens)/.test(
     String(path),
   );
 

@@ -12,7 +12,8 @@ export function useHotkey(key: string | undefined, run: () => void): void {
     run();
   });
   useEffect(() => {
+    if (!key) return;
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
-  }, []);
+  }, [key]);
 }

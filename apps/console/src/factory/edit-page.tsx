@@ -3,7 +3,6 @@ import { Button, Checkbox, Empty, Field, Input, Panel, Select } from '@layover/u
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { useState } from 'react';
 import { api } from '@/api/client.ts';
 import { fixed } from '@/api/refresh.ts';
 import type { Version } from '@/api/types.ts';
@@ -14,18 +13,21 @@ import { Loaded } from '@/common/loaded.tsx';
 import { Page } from '@/common/page.tsx';
 import { useAddress } from '@/common/use-address.ts';
 import { useDebounced } from '@/common/use-debounced.ts';
-import { useLeaveWarning } from '@/common/use-leave-warning.ts';
+import { useDraft } from '@/common/use-draft.ts';
 import { useSession } from '@/shell/session.tsx';
 import { Acknowledge } from './activate.tsx';
 import { Changes } from './changes.tsx';
 import { Findings } from './findings.tsx';
 import { SourceEditor } from './source-editor.tsx';
 
-function Editor({ base }: { base: Version }) {
+function Editor({ active }: { active: Version }) {
+  // A draft stays with the version that it began from, so that saving it cannot undo a later one unseen.
+  const [draft, keepDraft] = useDraft<{ base: Version; files: Version['files'] }>('files', active.factory);
+  const { base, files } = draft ?? { base: active, files: active.files };
+  const setFiles = (edited: Version['files']) => keepDraft({ base, files: edited });
   const { factory, id: version } = base;
   const { may, within } = useSession();
   const router = useRouter();
-  const [files, setFiles] = useState(base.files);
   const [asked, setFile] = useAddress('file');
   const names = Object.keys(files);
   const file =
@@ -40,7 +42,6 @@ function Editor({ base }: { base: Version }) {
   });
   const check = query.data;
   const ready = check?.valid && check.text !== '' && settled === files && !query.isFetching;
-  useLeaveWarning(files !== base.files);
   const admin = may('admin');
 
   async function save(field: Fields) {
@@ -52,6 +53,7 @@ function Editor({ base }: { base: Version }) {
       propose: field('propose') !== '',
       acknowledge: field('acknowledge') !== '',
     });
+    keepDraft(undefined);
     router.push(within(`/factory?version=${id}`));
   }
   async function addFile(field: Fields) {
@@ -70,7 +72,7 @@ function Editor({ base }: { base: Version }) {
       about="This makes a new version. The files on disk stay as they are, and pushing them replaces it."
       actions={
         <>
-          <Button look="quiet" disabled={files === base.files} onClick={() => setFiles(base.files)}>
+          <Button look="quiet" disabled={!draft} onClick={() => keepDraft(undefined)}>
             Undo all
           </Button>
           <Ask
@@ -146,5 +148,5 @@ export function EditPage() {
         </Empty>
       </Page>
     );
-  return <Loaded query={query}>{(base) => <Editor key={base.id} base={base} />}</Loaded>;
+  return <Loaded query={query}>{(active) => <Editor key={active.id} active={active} />}</Loaded>;
 }
