@@ -6,7 +6,7 @@ import { Link, rowLink } from '@/common/link.tsx';
 import { byCursor, Paged } from '@/common/loaded.tsx';
 import { Money } from '@/common/money.tsx';
 import { State } from '@/common/state.tsx';
-import { Elapsed, When } from '@/common/time.tsx';
+import { RunTime, When } from '@/common/time.tsx';
 import { useSession } from '@/shell/session.tsx';
 
 export function RecentRuns({ agent }: { agent: string }) {
@@ -37,7 +37,7 @@ export function RecentRuns({ agent }: { agent: string }) {
                 name: 'Time',
                 wide: true,
                 end: true,
-                cell: (run) => <Elapsed from={run.createdAt} to={run.endedAt} />,
+                cell: (run) => <RunTime run={run} />,
               },
               { name: 'Cost', end: true, cell: (run) => <Money cost={run.cost} /> },
             ]}

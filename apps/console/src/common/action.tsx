@@ -1,9 +1,9 @@
 import { Button, type ButtonProps, Kbd, toast } from '@layover/ui';
 import { useMutation } from '@tanstack/react-query';
-import { messageOf } from '@/api/client.ts';
 import { refreshNow } from '@/api/refresh.ts';
 import type { Role } from '@/api/types.ts';
 import { useSession } from '@/shell/session.tsx';
+import { toastError } from './toast-error.ts';
 import { useHotkey } from './use-hotkey.ts';
 
 /** Does something, says how it went, and brings the page up to date. */
@@ -12,7 +12,7 @@ export function useAction(run: () => Promise<unknown>, done: string) {
     mutationFn: run,
     onMutate: () => done,
     onSuccess: (_result, _input, message) => void toast.success(message),
-    onError: (error) => void toast.error(messageOf(error), { duration: 10_000 }),
+    onError: toastError,
     onSettled: refreshNow,
   });
 }

@@ -33,14 +33,16 @@ interface AskProps extends Props {
 
 /** A button that asks before it acts. Someone whose role is too low does not see it. */
 export function Ask({ label, button, needs = 'operator', ...dialog }: AskProps) {
-  const [open, setOpen] = useState(false);
+  const [openedTo, openTo] = useState<string>();
+  // A live page can put another action in this place, which an open dialog must not turn into.
+  if (openedTo && openedTo !== dialog.submit) openTo(undefined);
   if (!useSession().may(needs)) return null;
   return (
     <>
-      <Button {...button} onClick={() => setOpen(true)}>
+      <Button {...button} onClick={() => openTo(dialog.submit)}>
         {label}
       </Button>
-      {open && <FormDialog {...dialog} onClose={() => setOpen(false)} />}
+      {openedTo && <FormDialog {...dialog} onClose={() => openTo(undefined)} />}
     </>
   );
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { messageOf } from '@/api/client.ts';
 import { refreshNow } from '@/api/refresh.ts';
 import { Sentence } from './sentence.tsx';
+import { toastError } from './toast-error.ts';
 
 /** Gives a field's text by its name, or '' if it is empty or unticked. */
 export type Fields = (name: string) => string;
@@ -26,6 +27,10 @@ export function Form({ submit, onSubmit, done, look = 'primary', beside, childre
       const data = new FormData(form);
       await onSubmit((name) => String(data.get(name) ?? ''));
       if (done) toast.success(done);
+    },
+    onError(cause, form) {
+      // The page has moved on, as when someone else acted first, so there is no place left to say it.
+      if (!form.isConnected) toastError(cause);
     },
     onSettled: () => void refreshNow(),
   });

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import type { Run } from '@/api/types.ts';
 import { formatDuration, fullTime } from './format.ts';
 
 export function useNow(everyMs: number | false): number {
@@ -27,4 +28,9 @@ export function Elapsed({ from, to }: { from: string; to: string | null }) {
   const now = useNow(!to && 1000);
   const ms = to ? Date.parse(to) - Date.parse(from) : Math.floor((now - Date.parse(from)) / 1000) * 1000;
   return <span className="whitespace-nowrap tabular-nums">{formatDuration(Math.max(0, ms))}</span>;
+}
+
+/** From when its process started, as the command line gives it. */
+export function RunTime({ run }: { run: Pick<Run, 'createdAt' | 'startedAt' | 'endedAt'> }) {
+  return <Elapsed from={run.startedAt ?? run.createdAt} to={run.endedAt} />;
 }

@@ -115,7 +115,7 @@ export function Answers({ item, onSettled }: Props) {
           </>
         )}
         {(kind === 'reserve' || category === 'reserve') && (
-          <Link href="/factory/edit" className={buttonClass({ look: 'primary' })}>
+          <Link factory={item.factory} href="/factory/edit" className={buttonClass({ look: 'primary' })}>
             Raise the Reserve
           </Link>
         )}

@@ -8,6 +8,7 @@ import { Link } from '@/common/link.tsx';
 import { Loaded } from '@/common/loaded.tsx';
 import { Sentence } from '@/common/sentence.tsx';
 import { When } from '@/common/time.tsx';
+import { useAddress } from '@/common/use-address.ts';
 import { useFactoryOf, useSession } from '@/shell/session.tsx';
 import { Answers } from './answers.tsx';
 import { FlightApproval } from './flight-approval.tsx';
@@ -37,7 +38,9 @@ export function ItemDetail({ id, onSettled }: { id: string; onSettled(): void })
   const operates = useSession().may('operator');
   // Someone who is in the middle of an answer keeps it when another person settles the item.
   const [typed, setTyped] = useState(false);
-  useFactoryOf(query.data?.factory ?? undefined);
+  // An item that is shown only because it is the newest must not undo a choice of factory.
+  const [named] = useAddress('item');
+  useFactoryOf(named && (query.data?.factory ?? undefined));
   return (
     <Panel>
       <Loaded query={query}>
@@ -67,7 +70,7 @@ export function ItemDetail({ id, onSettled }: { id: string; onSettled(): void })
                 </Link>
               )}
               {item.kind === 'version' && (
-                <Link className="link" href={`/factory?version=${item.subject}`}>
+                <Link className="link" factory={item.factory} href={`/factory?version=${item.subject}`}>
                   See the changes
                 </Link>
               )}

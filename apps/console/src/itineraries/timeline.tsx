@@ -5,7 +5,7 @@ import { Link } from '@/common/link.tsx';
 import { costText } from '@/common/money.tsx';
 import { Sentence, withoutCommand } from '@/common/sentence.tsx';
 import { State, toneOf } from '@/common/state.tsx';
-import { Elapsed, useNow } from '@/common/time.tsx';
+import { RunTime, useNow } from '@/common/time.tsx';
 
 export function Timeline({ itinerary: { runs, waiting, createdAt } }: { itinerary: Itinerary }) {
   const now = useNow(runs.some(({ endedAt }) => !endedAt) && 1000);
@@ -40,7 +40,7 @@ export function Timeline({ itinerary: { runs, waiting, createdAt } }: { itinerar
                 <State of={run.status} />
               </span>
               <span className="text-right text-faint text-xs">
-                <Elapsed from={run.createdAt} to={run.endedAt} />
+                <RunTime run={run} />
               </span>
               <span className="whitespace-nowrap text-right tabular-nums">{costText(run.cost)}</span>
             </Link>

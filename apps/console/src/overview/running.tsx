@@ -4,7 +4,7 @@ import type { FactoryStatus } from '@/api/types.ts';
 import { Link } from '@/common/link.tsx';
 import { costText } from '@/common/money.tsx';
 import { Sentence } from '@/common/sentence.tsx';
-import { Elapsed } from '@/common/time.tsx';
+import { RunTime } from '@/common/time.tsx';
 
 export function Running({ status: { runs, queued } }: { status: FactoryStatus }) {
   return (
@@ -26,7 +26,7 @@ export function Running({ status: { runs, queued } }: { status: FactoryStatus })
                 <span className="text-right tabular-nums">
                   <span className="block">{costText(run.cost)}</span>
                   <span className="block text-faint text-xs">
-                    <Elapsed from={run.createdAt} to={null} />
+                    <RunTime run={run} />
                   </span>
                 </span>
               </Link>

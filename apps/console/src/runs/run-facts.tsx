@@ -3,17 +3,21 @@ import type { Outputs } from '@/api/types.ts';
 import { compact, dollars, fullTime } from '@/common/format.ts';
 import { agentPath, Link } from '@/common/link.tsx';
 import { aboutSource, costText } from '@/common/money.tsx';
-import { Elapsed } from '@/common/time.tsx';
+import { RunTime } from '@/common/time.tsx';
 
 export function RunFacts({ run }: { run: Outputs['runs']['show'] }) {
   const { cost, chargedUsd, tokens, workspace } = run;
   const count = (value: number) => value > 0 && compact(value);
+  const soFar =
+    chargedUsd > cost.usd
+      ? 'Its CLI has not given a figure yet. Until it does, the rails count a high estimate.'
+      : 'So far.';
   return (
     <div className="min-w-0 space-y-4 xl:pt-13.5">
       <Panel title="Cost">
         <div className="px-4 pt-3">
           <p className="font-semibold text-2xl tracking-tight">{costText(cost)}</p>
-          <p className="text-faint text-xs">{run.endedAt ? aboutSource[cost.source] : 'So far.'}</p>
+          <p className="text-faint text-xs">{run.endedAt ? aboutSource[cost.source] : soFar}</p>
         </div>
         <Facts
           of={{
@@ -38,7 +42,7 @@ export function RunFacts({ run }: { run: Outputs['runs']['show'] }) {
             Attempt: run.attempt,
             Hop: run.hop,
             Started: fullTime(run.createdAt),
-            Time: <Elapsed from={run.createdAt} to={run.endedAt} />,
+            Time: <RunTime run={run} />,
             'Exit code': run.exitCode,
             Branch: workspace?.branch && <code className="text-xs">{workspace.branch}</code>,
             Folder: workspace && <code className="text-xs">{workspace.folder}</code>,

@@ -17,16 +17,20 @@ const small = { small: true };
 export function Users() {
   const query = useInfiniteQuery(trpc.users.list.infiniteQueryOptions({}, byCursor));
   const oidc = useQuery(trpc.auth.status.queryOptions()).data?.oidc;
-  const [secret, setSecret] = useState<Secret>();
+  const [secret, setSecret] = useState<Secret & { email: string }>();
   const showLink =
     (email: string) =>
     ({ link }: { link: string }) =>
-      setSecret({ title: `Send this link to ${email}`, text: link });
+      setSecret({ email, title: `Send this link to ${email}`, text: link });
   const invite = (email: string, role: Role) =>
     api.users.invite.mutate({ email, role }).then(showLink(email));
   function add(field: Fields) {
     const [email, role] = [field('email'), field('role') as Role];
     return field('oidc') ? api.users.allow.mutate({ email, role }) : invite(email, role);
+  }
+  async function remove(user: string) {
+    const { email } = await api.users.remove.mutate({ user });
+    if (secret?.email === email) setSecret(undefined);
   }
   return (
     <>
@@ -109,7 +113,7 @@ export function Users() {
                       submit="Remove"
                       look="danger"
                       done="Removed"
-                      onSubmit={() => api.users.remove.mutate({ user })}
+                      onSubmit={() => remove(user)}
                     />
                   </span>
                 </li>

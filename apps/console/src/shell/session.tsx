@@ -15,8 +15,8 @@ interface Session {
   factories: Factories;
   /** Undefined on a Tower that has none. */
   factory: string | undefined;
-  /** Adds the factory to an address, where the Tower has several. */
-  within(href: string): string;
+  /** Adds a factory to an address, where the Tower has several. It is the chosen one by default. */
+  within(href: string, factory?: string): string;
 }
 
 const Context = createContext<Session | null>(null);
@@ -42,10 +42,10 @@ export function SessionProvider({
     else if (factories.length > 1) setAddress({ factory });
   }, [named, factory, factories.length]);
 
-  function within(href: string): string {
+  function within(href: string, name = factory): string {
     const url = new URL(href, location.origin);
-    if (factory && factories.length > 1 && !url.searchParams.has('factory'))
-      url.searchParams.set('factory', factory);
+    if (name && factories.length > 1 && !url.searchParams.has('factory'))
+      url.searchParams.set('factory', name);
     return url.pathname + url.search;
   }
   const may = (role: Role) => roles.indexOf(me.role) >= roles.indexOf(role);

@@ -14,7 +14,7 @@ export type Place = number | 'end';
 /** The part of a transcript that the browser holds. */
 export type Excerpt = TranscriptPage & { openedAt: Place; opening: number };
 
-export const startOf = ({ lines, next }: TranscriptPage) => lines[0]?.offset ?? next;
+const startOf = ({ lines, next }: TranscriptPage) => lines[0]?.offset ?? next;
 
 function extended(held: Excerpt, page: TranscriptPage, way: 'earlier' | 'later'): Excerpt {
   if (way === 'later') {
