@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { routes } from '../../tower/test/support/tower.ts';
-import { ask, button, gone, see, startSite, test, visit } from './support/site.ts';
-
-const html = '<img src=x onerror="window.ran=1"><b>bold</b>';
+import { ask, button, gone, html, see, startSite, test, visit } from './support/site.ts';
 
 test('work is triggered, watched, steered, answered and approved', async () => {
   await using site = await startSite({
@@ -58,31 +56,6 @@ test('work is triggered, watched, steered, answered and approved', async () => {
   ]);
 });
 
-test('of two people who settle one item, the second is told and keeps their text', async () => {
-  await using site = await startSite({ agents: { writer: 'entry = true' } });
-  const { factory } = site;
-  await factory.trigger('writer');
-  const run = await factory.next('writer');
-  await run.call('layover_help', { summary: 'Which pond?' });
-  const [item] = await factory.inbox();
-  const [winner, loser] = [await site.signedIn('admin'), await site.signedIn('operator')];
-  for (const page of [winner, loser]) {
-    await visit(page, `/inbox?item=${item!.id}`);
-    await page.getByLabel('Your answer').fill('Mine');
-  }
-  await button(winner, 'Send answer').click();
-  await see(loser, 'admin@example.com settled this');
-  await button(loser, 'Send answer').click();
-  await see(loser, /no longer open. admin@example.com settled it/);
-  expect(await loser.getByLabel('Your answer').inputValue()).toBe('Mine');
-
-  for (const summary of ['One more?', 'And another?']) await run.call('layover_help', { summary });
-  await see(winner, 'And another?');
-  await winner.getByLabel('Select all').check();
-  await ask(winner, 'Dismiss 3', 'Dismiss');
-  await see(winner, 'Nothing needs you');
-});
-
 test('the Reserve, a Ground Stop and a restart show on open pages, in many tabs', async () => {
   await using site = await startSite({
     agents: { writer: 'entry = true\nrunner = "paid"' },
@@ -114,36 +87,6 @@ test('the Reserve, a Ground Stop and a restart show on open pages, in many tabs'
   await (await factory.next('writer')).spend(2.5);
   await see(page, /The Reserve is holding 1 run/);
   await see(page, /Work goes on by itself at/);
-});
-
-test('a version is reviewed, edited, proposed, activated and rolled back', async () => {
-  await using site = await startSite({
-    agents: { writer: 'entry = true' },
-    defaults: 'max_concurrent_runs = 4',
-  });
-  const slots = async () => (await site.factory.api.factories.status.query()).slots.limit;
-  const [admin, operator] = [await site.signedIn('admin'), await site.signedIn('operator')];
-  await visit(admin, '/');
-  await admin.getByRole('link', { name: 'Review', exact: true }).click();
-  await button(admin, 'Mark reviewed').click();
-  await gone(admin, 'Nobody has reviewed the active version');
-
-  await visit(operator, '/factory/edit');
-  const editor = operator.getByLabel('layover.toml');
-  const text = await editor.inputValue();
-  await editor.fill(text.replace('max_concurrent_runs', 'max_concurent_runs'));
-  await see(operator, 'Not valid');
-  await editor.fill(text.replace('runs = 4', 'runs = 9'));
-  await ask(operator, 'Propose', 'Propose');
-  await admin.getByRole('link', { name: /Proposed/ }).click();
-  await see(admin, /changed from 4 to 9/);
-  expect(await slots()).toBe(4);
-  await ask(admin, 'Activate', 'Activate');
-  expect(await slots()).toBe(9);
-  await admin.getByRole('link', { name: /Former/ }).click();
-  await see(admin, /changed from 9 to 4/);
-  await ask(admin, 'Roll back', 'Roll back');
-  expect(await slots()).toBe(4);
 });
 
 test('a name that looks like a formula is exported as text', async () => {

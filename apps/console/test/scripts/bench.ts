@@ -4,12 +4,7 @@ import { loadavg } from 'node:os';
 import { transcriptPath } from '../../../tower/src/runs/folder.ts';
 import { says, uses } from '../support/claude-lines.ts';
 import { button, see, startSite, test, visit } from '../support/site.ts';
-
-function tell(name: string, times: number[]) {
-  const at = (share: number) =>
-    Math.round(times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))]!);
-  console.log(`${name}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, of ${times.length}`);
-}
+import { tell } from '../support/timing.ts';
 
 test('bench', async () => {
   await using site = await startSite({ agents: { worker: 'entry = true' } });

@@ -32,6 +32,19 @@ export const see = (scope: Page | Locator, text: string | RegExp) =>
 export const gone = (scope: Page | Locator, text: string | RegExp) =>
   scope.getByText(text).first().waitFor({ state: 'hidden' });
 
+/** Text that must stay text. */
+export const html = '<img src=x onerror="window.ran=1"><b>bold</b>';
+
+/** Keeps a page's requests back until the result is called. */
+export async function hold(page: Page, url: RegExp) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(url, (route) => released.then(() => route.continue()));
+  return release;
+}
+
 /** Presses a button that opens a dialog, fills that in by label, and confirms. */
 export async function ask(page: Page, opens: string, confirms: string, fields: Record<string, string> = {}) {
   await button(page, opens).first().click();
