@@ -1,4 +1,4 @@
-import { execa, type Options } from 'execa';
+import { execa } from 'execa';
 import { LayoverError } from '../errors.ts';
 import { minimalEnvironment } from '../processes/index.ts';
 import { sendSignal } from '../processes/systems/signal.ts';
@@ -15,6 +15,7 @@ const guards: Setting[] = [
   ['core.hooksPath', '/dev/null'],
   ['core.fsmonitor', 'false'],
   ['core.filesRefLockTimeout', '5000'],
+  ['core.packedRefsTimeout', '5000'],
   ['core.quotePath', 'false'],
   ['core.safecrlf', 'false'],
   ['core.fsync', 'committed'],
@@ -29,11 +30,14 @@ export interface GitOptions {
   settings?: Setting[];
   input?: string | Uint8Array;
   inputFile?: string;
-  stdout?: Options['stdout'];
+  /** Takes the output, none of which is then kept in memory. */
+  outputFile?: string;
   /** `latin1` carries file names through unchanged, whatever their bytes. */
   encoding?: 'utf8' | 'latin1';
   /** Git is stopped once it has printed this much, which is then the result. */
   maxBytes?: number;
+  /** The result if git exits with an error. One that was killed, or could not start, has given no answer. */
+  ifRefused?: string;
   signal?: AbortSignal;
 }
 
@@ -42,11 +46,12 @@ export interface GitOptions {
  * could have written is named only to read refs and settings or to move a ref, never to touch files.
  */
 export async function git(gitDir: string, args: string[], options: GitOptions = {}): Promise<string> {
-  const { cwd, input, inputFile, stdout, maxBytes, signal, encoding = 'utf8' } = options;
+  const { cwd, input, inputFile, outputFile, maxBytes, signal, encoding = 'utf8' } = options;
   const settings = [...(options.settings ?? []), ...guards];
   signal?.throwIfAborted();
   const child = execa('git', [`--git-dir=${gitDir}`, ...args], {
-    ...{ cwd, input, inputFile, stdout },
+    ...{ cwd, input, inputFile },
+    ...(outputFile ? { stdout: { file: outputFile }, buffer: { stdout: false } } : {}),
     stdin: (input ?? inputFile) === undefined ? 'ignore' : 'pipe',
     encoding: 'buffer',
     reject: false,
@@ -84,6 +89,7 @@ export async function git(gitDir: string, args: string[], options: GitOptions = 
   const decode = (output: unknown, as: BufferEncoding) =>
     Buffer.from((output as Uint8Array) ?? []).toString(as);
   if (!result.failed || (maxBytes && result.isMaxBuffer)) return decode(result.stdout, encoding);
+  if (options.ifRefused !== undefined && result.exitCode !== undefined) return options.ifRefused;
   const said =
     decode(result.stderr, 'utf8').trim() ||
     result.originalMessage ||

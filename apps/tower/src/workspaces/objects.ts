@@ -28,7 +28,7 @@ export async function writePack(
   env?: GitOptions['env'],
 ) {
   const args = ['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset', ...flags];
-  await git(store.gitDir, args, { input: asLines(revisions), stdout: { file }, env });
+  await git(store.gitDir, args, { input: asLines(revisions), outputFile: file, env });
 }
 
 /** Git works out each object's id again, so a pack cannot pass one object off as another. */

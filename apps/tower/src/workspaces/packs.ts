@@ -5,9 +5,9 @@ import { and, desc, eq } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
 import { LayoverError } from '../errors.ts';
 import { newId } from '../ids.ts';
-import { asLines, git, present } from './git.ts';
+import { present } from './git.ts';
 import { commitsOf, hold, isHeld, readPack, without, writePack } from './objects.ts';
-import { existing, listRefs } from './refs.ts';
+import { existing, hasWhole, listRefs } from './refs.ts';
 import { fetchLfsContents, fetchOrigin, sourceRefs, stateAt } from './source.ts';
 import { type Store, withScratch } from './store.ts';
 
@@ -66,12 +66,7 @@ async function download(tower: Tower, store: Store, rootId: string, id: string):
 }
 
 const isWhole = (store: Store, { commit }: TreeState): Promise<boolean> =>
-  git(store.gitDir, ['rev-list', '--objects', '--quiet', '--stdin'], {
-    input: asLines([commit, ...Array.from(store.tips, (id) => `^${id}`)]),
-  }).then(
-    () => true,
-    () => false,
-  );
+  hasWhole(store.gitDir, [commit, ...Array.from(store.tips, (id) => `^${id}`)]);
 
 /** Makes sure that the store has a state, which another Tower may have saved. */
 export async function obtain(

@@ -22,33 +22,34 @@ export async function setRefs(gitDir: string, refs: [name: string, id: string | 
   await git(gitDir, ['update-ref', '--no-deref', '--stdin'], { input });
 }
 
-export const commitOf = (gitDir: string, name: string): Promise<string | null> =>
-  git(gitDir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]).then(
-    (output) => output.trim(),
-    () => null,
-  );
+const ask = async (gitDir: string, args: string[]): Promise<string | null> =>
+  (await git(gitDir, args, { ifRefused: '' })).trim() || null;
 
-const branchOf = (gitDir: string): Promise<string | null> =>
-  git(gitDir, ['symbolic-ref', '--quiet', 'HEAD']).then(
-    (output) => output.trim().replace(/^refs\/heads\//, ''),
-    () => null,
-  );
+export const commitOf = (gitDir: string, name: string): Promise<string | null> =>
+  ask(gitDir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]);
+
+const branchOf = async (gitDir: string): Promise<string | null> =>
+  (await ask(gitDir, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null;
 
 /** The commit and the branch that are checked out. Only a branch with no commit takes a second process. */
 export async function headOf(gitDir: string): Promise<{ head: string | null; branch: string | null }> {
   const args = ['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--'];
-  const [head = null, name = ''] = linesOf(await git(gitDir, args).catch(() => ''));
+  const [head = null, name = ''] = linesOf(await git(gitDir, args, { ifRefused: '' }));
   return {
     head,
     branch: /^refs\/heads\/(.+)/.exec(name)?.[1] ?? (name === 'HEAD' ? null : await branchOf(gitDir)),
   };
 }
 
+const agrees = async (gitDir: string, args: string[], input?: string): Promise<boolean> =>
+  (await git(gitDir, args, { input, ifRefused: 'no' })) === '';
+
 export const isAncestor = (gitDir: string, older: string, newer: string): Promise<boolean> =>
-  git(gitDir, ['merge-base', '--is-ancestor', older, newer]).then(
-    () => true,
-    () => false,
-  );
+  agrees(gitDir, ['merge-base', '--is-ancestor', older, newer]);
+
+/** Whether a git directory has all that these revisions lead to. A commit can arrive before its files do. */
+export const hasWhole = (gitDir: string, revisions: string[], ...flags: string[]): Promise<boolean> =>
+  agrees(gitDir, ['rev-list', '--objects', '--quiet', ...flags, '--stdin'], asLines(revisions));
 
 /** Those of the objects that a git directory has. */
 export async function existing(gitDir: string, ids: string[]): Promise<string[]> {

@@ -6,7 +6,7 @@ import { inTurn } from './files.ts';
 import { git, present, type Setting } from './git.ts';
 import { graft, nestedHeads, stateOf, takeObjects } from './objects.ts';
 import { addressFrom, gitDirsOf, isPath } from './place.ts';
-import { commitOf, existing, listRefs, type Ref, setRefs } from './refs.ts';
+import { commitOf, existing, hasWhole, listRefs, type Ref, setRefs } from './refs.ts';
 import { entriesOf, rereadSettings, type Store, settingOf } from './store.ts';
 
 export const branchPrefix = 'layover/';
@@ -151,7 +151,7 @@ async function unfold(
     if (folder && !checkedOut) continue;
     if (checkedOut && (await commitOf(checkedOut, id))) await takeObjects(store, checkedOut, [id]);
     const url = from.url && (await submoduleAddress(store, head, path, from.url));
-    if (!(await commitOf(store.gitDir, id))) {
+    if (!(await hasWhole(store.gitDir, [id], '--no-walk'))) {
       if (!url) continue;
       await fetchCommit(store, url, id, signal);
     }

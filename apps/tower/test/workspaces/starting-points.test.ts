@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -64,6 +64,23 @@ test('`repo` is cloned with its submodules, and its shared tree follows the bran
   expect((await factory.refusal('build')).summary).toContain('has no branch "nowhere"');
   await factory.push(cloning(`repo = "${origin}-missing"`));
   expect((await factory.refusal('build')).summary).toMatch(/origin-missing could not be fetched/);
+});
+
+test("a submodule's commit that has come without its files, as in a fetch under way, is fetched", async () => {
+  await using scratch = createScratch();
+  const origin = scratch.repository('origin', { 'app.txt': 'one' });
+  const lib = scratch.repository('lib', { 'lib.txt': 'old' });
+  userGit(origin, 'submodule', 'add', '-q', '../lib', 'lib');
+  userGit(origin, 'commit', '-qm', 'Add lib');
+  await using factory = await startTeam(teamIn('unused', `repo = "${pathToFileURL(origin)}"`));
+  const store = join((await factory.begin('build')).cwd, '../../store.git');
+
+  const id = commit(lib, { 'lib.txt': 'new' }, userGit);
+  git(origin, 'update-index', '--cacheinfo', `160000,${id},lib`);
+  userGit(origin, 'commit', '-qm', 'Update lib');
+  const object = join('objects', id.slice(0, 2), id.slice(2));
+  cpSync(join(lib, '.git', object), join(store, object));
+  expect(filesIn((await factory.begin('build')).cwd)['lib/lib.txt']).toBe('new');
 });
 
 test('cancelling ends a clone that hangs', async () => {
