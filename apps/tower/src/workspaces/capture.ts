@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { copyFile, lstat, utimes, writeFile } from 'node:fs/promises';
+import { copyFile, utimes, writeFile } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import type { TreeState } from '@layover/db/schema';
 import { LayoverError } from '../errors.ts';
-import { isDirect, isInside, namesIn, remove, textOf } from './files.ts';
+import { isDirect, isInside, namesIn, remove, statOf, textOf } from './files.ts';
 import { present } from './git.ts';
 import { takeLfsContents } from './lfs.ts';
 import { borrowing, graft, nestedHeads, stateOf, takeObjects } from './objects.ts';
@@ -19,7 +19,7 @@ export const ignoreLine = (path: string): string =>
 
 /** A copy of a checkout's index says what is tracked and spares reading unchanged files. Its lock is never needed. */
 export async function copyIndex(from: string, to: string): Promise<void> {
-  const stat = await lstat(from).catch(() => undefined);
+  const stat = await statOf(from);
   if (!stat?.isFile()) return;
   await copyFile(from, to);
   // Git trusts no entry that is as new as its index, so the copy must not look newer.
@@ -104,7 +104,7 @@ async function read(store: Store, folder: string, index: string): Promise<Parts>
   const paths = [...changed, ...hidden];
   const kinds = await Promise.all(
     paths.map((path) =>
-      lstat(Buffer.concat([Buffer.from(folder + sep), Buffer.from(path, 'latin1')])).catch(() => {}),
+      statOf(Buffer.concat([Buffer.from(folder + sep), Buffer.from(path, 'latin1')])),
     ),
   );
   const isFile = (n: number) => kinds[n]?.isFile() || kinds[n]?.isSymbolicLink();

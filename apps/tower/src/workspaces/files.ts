@@ -1,10 +1,12 @@
 import { chmod, lstat, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+
+/** What is at a path, if anything. A symbolic link is not followed. */
+export const statOf = (path: string | Buffer) => lstat(path).catch(() => undefined);
 
 /** The text of an ordinary file. Anything else, such as a pipe that would never answer, has none. */
 export async function textOf(path: string): Promise<string> {
-  const isFile = (await lstat(path).catch(() => undefined))?.isFile();
-  return isFile ? readFile(path, 'utf8') : '';
+  return (await statOf(path))?.isFile() ? readFile(path, 'utf8') : '';
 }
 
 export async function readJson<T>(path: string): Promise<T | undefined> {
@@ -28,12 +30,18 @@ export function isInside(folder: string, path: string): boolean {
 export const isDirect = async (path: string): Promise<boolean> =>
   (await realpath(path).catch(() => undefined)) === resolve(path);
 
+/** Whether nothing is at a path, and what is written there would pass through no symbolic link. */
+export async function isVacant(path: string): Promise<boolean> {
+  if (await statOf(path)) return false;
+  return (await isDirect(dirname(path))) || isVacant(dirname(path));
+}
+
 /**
  * Goes one folder at a time, since `rm` alone queues every file at once and the Tower's other file
  * operations wait behind them. It also removes folders that were made read-only, as Go's module cache is.
  */
 export async function remove(path: string): Promise<void> {
-  const stat = await lstat(path).catch(() => undefined);
+  const stat = await statOf(path);
   if (stat?.isDirectory()) {
     // One that belongs to someone else may be removable all the same.
     if ((stat.mode & 0o700) !== 0o700) await chmod(path, 0o700).catch(() => {});

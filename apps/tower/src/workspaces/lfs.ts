@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { constants, createReadStream, existsSync } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { copyFile, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { newId } from '../ids.ts';
 import { clip, counted } from '../text.ts';
-import { textOf } from './files.ts';
+import { statOf, textOf } from './files.ts';
 import type { Setting } from './git.ts';
 import type { Store } from './store.ts';
 
@@ -50,7 +50,7 @@ export async function pointersAmong(store: Store, folder: string, paths: string[
   const pointers: string[] = [];
   for (const path of paths) {
     const file = join(folder, path);
-    const isSmall = ((await lstat(file).catch(() => undefined))?.size ?? pointerBytes) < pointerBytes;
+    const isSmall = ((await statOf(file))?.size ?? pointerBytes) < pointerBytes;
     if (isSmall && (await textOf(file)).startsWith('version https://git-lfs.github.com/spec/'))
       pointers.push(path);
   }

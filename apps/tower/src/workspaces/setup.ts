@@ -1,10 +1,10 @@
-import { appendFile, cp, mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { appendFile, cp } from 'node:fs/promises';
+import { join } from 'node:path';
 import { type Definition, formatDuration } from '@layover/config';
 import { LayoverError } from '../errors.ts';
 import type { RunProcess } from '../processes/index.ts';
 import { ignoreLine } from './capture.ts';
-import { isDirect } from './files.ts';
+import { isDirect, isVacant } from './files.ts';
 import { git } from './git.ts';
 import { indexPath, type Note, readNote, type Site, writeNote } from './lay-out.ts';
 import { entriesOf, gitOn } from './store.ts';
@@ -65,13 +65,13 @@ async function copyFiles(site: Site, patterns: string[]): Promise<string[]> {
       `copy names ${paths.length} files, and the limit is ${mostCopies}. Install dependencies with setup.`,
     );
   }
+  // An earlier run or `setup` may have left links here, which must not lead the Tower to write elsewhere.
   for (const path of paths) {
     const to = join(site.folder, path);
-    await mkdir(dirname(to), { recursive: true });
-    if (await isDirect(dirname(to)))
-      await cp(join(checkout, path), to, { recursive: true, dereference: true, force: false });
+    if (await isVacant(to)) await cp(join(checkout, path), to, { recursive: true, dereference: true });
   }
-  await appendFile(join(site.folder, '.git/info/exclude'), paths.map(ignoreLine).join(''));
+  const exclude = join(site.folder, '.git/info/exclude');
+  if (await isDirect(exclude)) await appendFile(exclude, paths.map(ignoreLine).join(''));
   return paths;
 }
 

@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { link, mkdir, rename } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
 import type { Tower } from '../context.ts';
 import { defaultDataRoot } from '../data-folder.ts';
+import { LayoverError } from '../errors.ts';
 import { sha256 } from '../ids.ts';
-import { inTurn, isInside, namesIn, readJson, remove, writeWhole } from './files.ts';
+import { inTurn, isDirect, isInside, namesIn, readJson, remove, writeWhole } from './files.ts';
 import { git, linesOf, type Setting } from './git.ts';
 import { lfsSettings, lfsStorage } from './lfs.ts';
 import { gitDirsOf, type Place } from './place.ts';
@@ -42,7 +43,7 @@ export interface Store {
 }
 
 /** The second is for a data folder that lies in the user's repository, where trees must not. */
-export const homesOf = ({ dataDir, id }: Pick<Tower, 'dataDir' | 'id'>): [string, string] => [
+const homesOf = ({ dataDir, id }: Pick<Tower, 'dataDir' | 'id'>): [string, string] => [
   join(dataDir, 'workspaces'),
   join(defaultDataRoot(), `workspaces-${id}`),
 ];
@@ -79,6 +80,18 @@ async function create(gitDir: string, sourceDir: string, objectFormat: string): 
   await rename(draft, gitDir);
 }
 
+/** Clean-up removes whatever it finds in these and has no note of, so none may lead anywhere else. */
+async function makeFolders(home: string): Promise<void> {
+  for (const folder of ['trees', 'snapshots', 'notes'].map((name) => join(home, name))) {
+    if (!existsSync(folder)) await mkdir(folder, { recursive: true });
+    if (await isDirect(folder)) continue;
+    throw new LayoverError(
+      'conflict',
+      `${folder} is reached through a symbolic link. Put the folder itself back. To use another disk, move ${dirname(home)} whole and link that.`,
+    );
+  }
+}
+
 const opened = new Map<string, Store>();
 
 export async function openStore(tower: Pick<Tower, 'dataDir' | 'id' | 'env'>, place: Place): Promise<Store> {
@@ -88,10 +101,10 @@ export async function openStore(tower: Pick<Tower, 'dataDir' | 'id' | 'env'>, pl
   await mkdir(homes, { recursive: true, mode: 0o700 });
   const home = join(realpathSync.native(homes), sha256(JSON.stringify(name)).slice(0, 12));
   return inTurn(home, async () => {
+    await makeFolders(home);
     const gitDir = join(home, 'store.git');
     const known = opened.get(home);
     if (known && existsSync(gitDir)) return Object.assign(known, { env: tower.env });
-    for (const part of ['trees', 'snapshots', 'notes']) await mkdir(join(home, part), { recursive: true });
     await remove(join(home, 'scratch'));
     await mkdir(join(home, 'scratch'));
     await writeWhole(join(home, 'place.json'), JSON.stringify(place));

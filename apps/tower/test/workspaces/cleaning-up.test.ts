@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { prune } from '../../src/time/retention.ts';
 import { cleanUp } from '../../src/workspaces/clean-up.ts';
 import { controlledClock, day } from '../support/clock.ts';
-import { commit, createScratch, git, startTeam, teamIn, userGit, write } from './support.ts';
+import { commit, createScratch, filesIn, git, startTeam, teamIn, userGit, write } from './support.ts';
 
 const refsIn = (repository: string, prefix: string) =>
   git(repository, 'for-each-ref', '--format=%(refname)', prefix).split('\n').filter(Boolean);
@@ -100,4 +100,22 @@ test('stashes, other branches, staged versions and work in submodules are kept',
   const texts = `older-stash newer-stash other-branch only-staged only-in-file assumed-unchanged
     submodule-commit submodule-stash submodule-file nested-repository`;
   for (const text of texts.split(/\s+/)) expect(isKept(repository, text), text).toBe(true);
+});
+
+test('no link is followed, whether it stands for a tree or for the folder of all trees', async () => {
+  await using scratch = createScratch();
+  const repository = scratch.repository('app', { 'app.txt': 'one\n' });
+  await using factory = await startTeam(teamIn(repository, 'keep = "0s"'));
+  const { cwd, finish } = await factory.begin('build');
+  await finish();
+  const outside = join(scratch.dir, 'outside');
+  write(outside, { 'photos/kept.txt': 'kept' });
+
+  for (const link of [cwd, dirname(cwd)]) {
+    rmSync(link, { recursive: true });
+    symlinkSync(outside, link, 'junction');
+    await cleanUp(factory.tower);
+    expect(filesIn(outside)).toEqual({ 'photos/kept.txt': 'kept' });
+  }
+  expect((await factory.refusal('build')).summary).toContain('trees is reached through a symbolic link');
 });

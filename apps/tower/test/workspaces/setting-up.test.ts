@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { anonymous, createScratch, startTeam, teamIn, write } from './support.ts';
+import { anonymous, createScratch, filesIn, startTeam, teamIn, write } from './support.ts';
 
 const setup = (script: string) => `setup = ${JSON.stringify([process.execPath, '-e', script])}`;
 
@@ -60,4 +60,24 @@ test('a snapshot keeps what was installed until a lock file changes', async () =
     write(cwd, { litter: '' });
     await finish();
   }
+});
+
+test('`copy` writes through no link that an earlier reader left', async () => {
+  await using scratch = createScratch();
+  const repository = scratch.repository('app', { 'package-lock.json': '1', '.gitignore': '.env\nlocal\n' });
+  write(repository, { '.env': 'KEY=1', 'local/deep/key': 'key' });
+  write(scratch.dir, { 'outside/kept': '' });
+  const outside = join(scratch.dir, 'outside');
+  await using factory = await startTeam(teamIn(repository, 'copy = [".env", "local"]'));
+  const { cwd, finish } = await factory.begin('review');
+  expect(filesIn(cwd)).toMatchObject({ '.env': 'KEY=1', 'local/deep/key': 'key' });
+  for (const [name, target] of Object.entries({ '.env': join(outside, 'new'), local: outside })) {
+    rmSync(join(cwd, name), { recursive: true });
+    symlinkSync(target, join(cwd, name));
+  }
+  await finish();
+
+  write(repository, { 'package-lock.json': '2' });
+  expect((await factory.begin('review')).cwd).toBe(cwd);
+  expect(readdirSync(outside)).toEqual(['kept']);
 });
