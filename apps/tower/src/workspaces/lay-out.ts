@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TreeState } from '@layover/db/schema';
@@ -150,7 +151,10 @@ export async function layOut(
     const [head = null] = await existing(store.gitDir, id ? [id] : []);
     await makeGitDir(site, path, { head, branch: null }, [], '');
   }
-  const note = { ...use, state, given: refs.map(({ id }) => id), readyFor: earlier?.readyFor, extras };
+  // What `setup` made is gone if a reader removed it, or if an earlier state held the same paths.
+  const left = extras.filter((path) => existsSync(join(folder, path)));
+  const readyFor = left.length === extras.length ? earlier?.readyFor : undefined;
+  const note = { ...use, state, given: refs.map(({ id }) => id), readyFor, extras: left };
   await writeNote(site, note);
   return note;
 }

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readSource } from '@layover/config';
 import { parse, stringify } from 'smol-toml';
@@ -8,7 +8,8 @@ import type { Puppet } from '../support/puppets.ts';
 import { commit, createScratch, filesIn, git, startTeam, userGit, write } from './support.ts';
 
 const reference = fileURLToPath(new URL('../../../../examples/reference', import.meta.url));
-const install = `fs.mkdirSync('node_modules', { recursive: true }); fs.appendFileSync('node_modules/installs', 'x')`;
+// Each folder counts in a file of its own: where git ignores nothing, a snapshot holds the writer's too.
+const install = `fs.mkdirSync('node_modules', { recursive: true }); fs.appendFileSync('node_modules/' + path.basename(process.cwd()), 'x')`;
 
 /** The reference factory in `repository`, with puppets for its runners, a `setup`, and Slots for all. */
 async function startReference(repository: string, configDir: string) {
@@ -74,7 +75,7 @@ async function play(factory: Factory, n: number, meet: () => Promise<unknown>) {
     expect(filesIn(tester.cwd)).toEqual(sent);
     expect(git(tester.cwd, 'rev-parse', 'HEAD')).toBe(git(developer.cwd, 'rev-parse', 'HEAD'));
     for (const { cwd } of [developer, tester])
-      expect(readFileSync(join(cwd, 'node_modules/installs'), 'utf8')).toBe('x');
+      expect(readFileSync(join(cwd, 'node_modules', basename(cwd)), 'utf8')).toBe('x');
     write(tester.cwd, { 'test-report.txt': 'left behind', [`change-${n}.txt`]: 'spoilt' });
     await tester.send('developer', `${tag} tested ${round}`);
     await Promise.all([tester.exit(), pass('reviewer', 'developer')]);

@@ -43,7 +43,7 @@ test('cancelling and a Ground Stop end a setup', async () => {
   expect(factory.puppets.started).toEqual([]);
 });
 
-test('a snapshot keeps what was installed until a lock file changes', async () => {
+test('a snapshot keeps what was installed until a lock file changes or it is gone', async () => {
   await using scratch = createScratch();
   const repository = scratch.repository('app', { 'package-lock.json': '1' });
   const script = `fs.mkdirSync('deps', { recursive: true }); fs.appendFileSync('deps/log', fs.readFileSync('package-lock.json'))`;
@@ -60,6 +60,10 @@ test('a snapshot keeps what was installed until a lock file changes', async () =
     write(cwd, { litter: '' });
     await finish();
   }
+  const careless = await factory.begin('review');
+  rmSync(join(careless.cwd, 'deps'), { recursive: true });
+  await careless.finish();
+  expect(filesIn((await factory.begin('review')).cwd)['deps/log']).toBe('2');
 });
 
 test('`copy` writes through no link that an earlier reader left', async () => {
