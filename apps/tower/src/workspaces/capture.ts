@@ -103,9 +103,7 @@ async function read(store: Store, folder: string, index: string): Promise<Parts>
   // Removing first makes room where a file has become a folder, or the reverse.
   const paths = [...changed, ...hidden];
   const kinds = await Promise.all(
-    paths.map((path) =>
-      statOf(Buffer.concat([Buffer.from(folder + sep), Buffer.from(path, 'latin1')])),
-    ),
+    paths.map((path) => statOf(Buffer.concat([Buffer.from(folder + sep), Buffer.from(path, 'latin1')]))),
   );
   const isFile = (n: number) => kinds[n]?.isFile() || kinds[n]?.isSymbolicLink();
   await update(

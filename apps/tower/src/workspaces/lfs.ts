@@ -27,22 +27,34 @@ export const lfsSettings = (store: Store): Setting[] =>
       ]
     : [];
 
+const contentIn = (storage: string, id: string): string =>
+  join(storage, 'objects', id.slice(0, 2), id.slice(2, 4), id);
+
+/** Copies those of these contents that another git directory has and the store lacks. */
+export async function copyLfsContents(store: Store, fromGitDir: string, ids: string[]): Promise<void> {
+  for (const id of ids) {
+    const [from, to] = [contentIn(join(fromGitDir, 'lfs'), id), contentIn(lfsStorage(store), id)];
+    if (!/^[\da-f]{64}$/.test(id) || existsSync(to) || !(await statOf(from))?.isFile()) continue;
+    const draft = `${to}.${newId('new')}`;
+    await mkdir(dirname(to), { recursive: true });
+    await copyFile(from, draft, constants.COPYFILE_FICLONE);
+    // No content may pass for another.
+    const hash = createHash('sha256');
+    await pipeline(createReadStream(draft), hash);
+    await (hash.digest('hex') === id ? rename(draft, to) : rm(draft));
+  }
+}
+
 /** Copies the contents that a run's own git-lfs has stored, of which its commits hold only pointers. */
 export async function takeLfsContents(store: Store, fromGitDir: string): Promise<void> {
   if (fromGitDir === store.sourceDir) return;
   const options = { recursive: true, withFileTypes: true } as const;
-  for (const entry of await readdir(join(fromGitDir, 'lfs/objects'), options).catch(() => [])) {
-    const { name, parentPath } = entry;
-    const to = join(lfsStorage(store), 'objects', name.slice(0, 2), name.slice(2, 4), name);
-    if (!entry.isFile() || !/^[\da-f]{64}$/.test(name) || existsSync(to)) continue;
-    const draft = `${to}.${newId('new')}`;
-    await mkdir(dirname(to), { recursive: true });
-    await copyFile(join(parentPath, name), draft, constants.COPYFILE_FICLONE);
-    // No content may pass for another.
-    const hash = createHash('sha256');
-    await pipeline(createReadStream(draft), hash);
-    await (hash.digest('hex') === name ? rename(draft, to) : rm(draft));
-  }
+  const entries = await readdir(join(fromGitDir, 'lfs/objects'), options).catch(() => []);
+  await copyLfsContents(
+    store,
+    fromGitDir,
+    entries.map(({ name }) => name),
+  );
 }
 
 /** Says which of these files in a folder hold a pointer in place of their contents, if any do. */

@@ -1,9 +1,11 @@
 import { join, posix } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { TreeState } from '@layover/db/schema';
 import { LayoverError, messageOf } from '../errors.ts';
 import { newId } from '../ids.ts';
 import { inTurn } from './files.ts';
-import { git, present, type Setting } from './git.ts';
+import { git, linesOf, present, type Setting } from './git.ts';
+import { copyLfsContents } from './lfs.ts';
 import { graft, nestedHeads, stateOf, takeObjects } from './objects.ts';
 import { addressFrom, gitDirsOf, isPath } from './place.ts';
 import { commitOf, existing, hasWhole, listRefs, type Ref, setRefs } from './refs.ts';
@@ -48,8 +50,16 @@ function fetch(store: Store, url: string, refspecs: string[], signal?: AbortSign
 export async function fetchLfsContents(store: Store, head: string, signal?: AbortSignal): Promise<void> {
   const url = originOf(store);
   if (!store.hasLfs || url === undefined) return;
+  const fetchContents = async () => {
+    const folder = url.startsWith('file:') ? fileURLToPath(url) : isPath(url) ? url : undefined;
+    if (folder === undefined) return gitOnline(store, url, ['lfs', 'fetch', 'upstream', head], signal);
+    // In an origin on this machine, git-lfs would look under the store's own `lfs.storage`.
+    const listed = await git(store.gitDir, ['lfs', 'ls-files', '--long', head], { signal });
+    const ids = linesOf(listed).map((line) => line.slice(0, 64));
+    await copyLfsContents(store, gitDirsOf(folder)?.common ?? folder, ids);
+  };
   await git(store.gitDir, ['grep', '--quiet', 'filter=lfs', head, '--', '*.gitattributes'])
-    .then(() => gitOnline(store, url, ['lfs', 'fetch', 'upstream', head], signal))
+    .then(fetchContents)
     .catch(() => signal?.throwIfAborted());
 }
 

@@ -123,7 +123,6 @@ export async function openStore(tower: Pick<Tower, 'dataDir' | 'id' | 'env'>, pl
       commits: new Map(),
       held: new Set(),
     };
-    // A clone needs none, and git-lfs would apply it to an origin on this machine too.
     if (store.hasLfs && place.checkout) await git(gitDir, ['config', 'lfs.storage', lfsStorage(store)]);
     opened.set(home, store);
     return store;

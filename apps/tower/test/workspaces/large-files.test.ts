@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import which from 'which';
 import { cleanUp } from '../../src/workspaces/clean-up.ts';
@@ -59,6 +60,18 @@ withLfs('a clone fetches LFS contents from its origin', async () => {
   const repo = `repo = ${JSON.stringify(lfsRepository(scratch))}`;
   await using factory = await startTeam(teamIn('.', repo, { layover: '' }));
   expect(read((await factory.begin('build')).cwd, 'model.bin')).toBe('weights');
+});
+
+withLfs('a checkout gets LFS contents from an origin on this machine', async () => {
+  await using scratch = createScratch();
+  const origin = lfsRepository(scratch);
+  const repository = join(scratch.dir, 'checkout');
+  git(scratch.dir, 'clone', '-q', origin, repository);
+  await using factory = await startTeam(teamIn(repository));
+  expect(read((await factory.begin('build')).cwd, 'model.bin')).toBe('weights');
+  const ref = commit(origin, { 'model.bin': 'newer weights' }, userGit);
+  git(repository, 'remote', 'set-url', 'origin', String(pathToFileURL(join(origin, '.git'))));
+  expect(read((await factory.begin('review', { ref })).cwd, 'model.bin')).toBe('newer weights');
 });
 
 test('the agent and people are told of a file that stays a pointer, and no server that a tree names is asked', async () => {

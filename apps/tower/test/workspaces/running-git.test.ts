@@ -14,15 +14,22 @@ test('output that goes to a file, as a pack does, is not kept in memory and has 
   expect(readFileSync(outputFile, 'utf8')).toBe(text);
 });
 
-test.skipIf(process.platform === 'win32')('a git that is killed is not taken for an empty repository', async () => {
-  await using scratch = createScratch();
-  const gitDir = join(scratch.repository('app'), '.git');
-  expect(await commitOf(gitDir, 'HEAD')).toBeNull();
-  expect(await headOf(gitDir)).toEqual({ head: null, branch: 'main' });
+test.skipIf(process.platform === 'win32')(
+  'a git that is killed is not taken for an empty repository',
+  async () => {
+    await using scratch = createScratch();
+    const gitDir = join(scratch.repository('app'), '.git');
+    expect(await commitOf(gitDir, 'HEAD')).toBeNull();
+    expect(await headOf(gitDir)).toEqual({ head: null, branch: 'main' });
 
-  writeFileSync(join(scratch.dir, 'git'), '#!/bin/sh\nkill -KILL $$\n', { mode: 0o755 });
-  vi.stubEnv('PATH', scratch.dir);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  for (const ask of [() => commitOf(gitDir, 'HEAD'), () => headOf(gitDir), () => isAncestor(gitDir, 'a', 'b')])
-    await expect(ask()).rejects.toThrow('SIGKILL');
-});
+    writeFileSync(join(scratch.dir, 'git'), '#!/bin/sh\nkill -KILL $$\n', { mode: 0o755 });
+    vi.stubEnv('PATH', scratch.dir);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    for (const ask of [
+      () => commitOf(gitDir, 'HEAD'),
+      () => headOf(gitDir),
+      () => isAncestor(gitDir, 'a', 'b'),
+    ])
+      await expect(ask()).rejects.toThrow('SIGKILL');
+  },
+);
