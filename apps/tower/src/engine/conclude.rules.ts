@@ -61,8 +61,8 @@ export function conclude(
   for (const factory of active) stopOverspending(turn, factory);
   advanceAll(turn, reviewed);
   for (const factory of active) {
-    releaseFromReserve(turn, factory);
     if (admits) admit(turn, factory);
+    releaseFromReserve(turn, factory);
   }
   advanceAll(turn, reviewed);
   for (const itinerary of reviewed) {

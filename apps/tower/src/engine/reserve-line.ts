@@ -2,7 +2,7 @@ import { settledFuelLeft } from '../money/fuel.rules.ts';
 import type { Itinerary, Task } from './state.ts';
 
 /**
- * The tasks that the Reserve holds, grouped by all that their reservation depends on. One look then
+ * The tasks that the Reserve holds, grouped by lane and by all that their reservation depends on. One look then
  * answers for a whole group, however long the backlog.
  */
 export class ReserveLine {
@@ -12,7 +12,7 @@ export class ReserveLine {
   /** Adds tasks, or regroups them after their itinerary's Fuel has changed. */
   add(itinerary: Itinerary, tasks: Task[]): void {
     if (tasks.length === 0) return;
-    const shared = `${itinerary.versionId} ${itinerary.pipeline} ${itinerary.fuelFloor} ${settledFuelLeft(itinerary)}`;
+    const shared = `${itinerary.versionId} ${itinerary.pipeline} ${itinerary.treeId === null} ${itinerary.fuelFloor} ${settledFuelLeft(itinerary)}`;
     for (const task of tasks) {
       this.remove(task);
       const key = `${shared} ${task.agent}`;

@@ -7,6 +7,8 @@ import { timeOf } from '../text.ts';
 import { committed, reservationFor, sum } from './fuel.rules.ts';
 
 const warningLevel = 0.8;
+const partlyCovered =
+  'The Reserve cannot cover all of the work that waits. The oldest goes on as there is room, and the rest sooner if you raise the limit and push the file.';
 
 /** The whole Reserve, or one pipeline's share of it. */
 interface Pot {
@@ -95,9 +97,10 @@ export class Reserve {
     return this.#timeToFall(this.#pot(null), Number.POSITIVE_INFINITY);
   }
 
-  refuses(task: Task): boolean {
+  /** Whether the spend so far leaves no room for a task's reservation, or for `amount` in its place. */
+  refuses(task: Task, amount?: Micros): boolean {
     const { need, pots } = this.#needOf(task);
-    return pots.some((pot) => pot.spent + need > pot.limit);
+    return pots.some((pot) => pot.spent + (amount ?? need) > pot.limit);
   }
 
   answerTo(task: Task): 'covered' | 'reserved_by_others' | 'refused' {
@@ -120,9 +123,9 @@ export class Reserve {
     // Without a tie-break, two Towers would overwrite each other's wording for ever.
     const order = (a: { detail: string; until: number | null }, b: typeof a) =>
       (a.until ?? Infinity) - (b.until ?? Infinity) || (a.detail < b.detail ? -1 : 1);
-    const holds = [...cheapestByPipeline.values()].flatMap(({ need, pots }) => {
+    const holds = [...cheapestByPipeline.values()].map(({ need, pots }) => {
       const short = pots.filter((pot) => pot.spent + need > pot.limit).map((pot) => this.#holdIn(pot, need));
-      return short.sort(order).slice(-1);
+      return short.sort(order).at(-1) ?? { detail: partlyCovered, until: this.nextRoll };
     });
     return holds.sort(order)[0] ?? null;
   }
@@ -141,12 +144,24 @@ export class Reserve {
   }
 }
 
-/** Puts work back in the queue once the window has rolled far enough, or the limit has been raised. */
+/**
+ * Puts a pipeline's held work back in the queue once the window has rolled far enough for all of it, or the
+ * limit has been raised. Until then admission starts the oldest from where it is, and the rest stays.
+ */
 export function releaseFromReserve(turn: Turn, factory: Factory): void {
-  const { heldByReserve } = turn.world.activity(factory.name);
+  const { world } = turn;
+  const { heldByReserve } = world.activity(factory.name);
   if (heldByReserve.size === 0) return;
-  const reserve = new Reserve(turn.world, factory, turn.now);
-  for (const { sample, tasks } of heldByReserve.groups()) {
-    if (!reserve.refuses(sample)) for (const task of [...tasks]) moveTask(turn, task, 'queued');
+  const reserve = new Reserve(world, factory, turn.now);
+  const groups = heldByReserve.groups().filter(({ sample }) => !reserve.refuses(sample));
+  const pipelineOf = (task: Task) => world.itinerary(task.itineraryId).pipeline;
+  const backlogs = new Map<string | null, Micros>();
+  for (const { sample, tasks } of groups) {
+    const pipeline = pipelineOf(sample);
+    backlogs.set(pipeline, (backlogs.get(pipeline) ?? 0) + reservationFor(world, sample) * tasks.size);
+  }
+  for (const { sample, tasks } of groups) {
+    if (reserve.refuses(sample, backlogs.get(pipelineOf(sample)))) continue;
+    for (const task of [...tasks]) moveTask(turn, task, 'queued');
   }
 }

@@ -1,4 +1,5 @@
 import { isFree, settingsFor } from '@layover/config';
+import { Lanes } from '../engine/lanes.ts';
 import type { Factory, Task } from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import type { World } from '../engine/world.ts';
@@ -76,12 +77,22 @@ function nextFree(world: World, { lane, position }: Cursor, now: number): number
   return lane.length;
 }
 
+/** The work that the Reserve has held, and now has room for. */
+function heldLanes(world: World, factory: Factory, reserve: Reserve, now: number) {
+  const lanes = new Lanes();
+  for (const { sample, tasks } of world.activity(factory.name).heldByReserve.groups()) {
+    if (reserve.answerTo(sample) !== 'covered' || laneObstacle(world, sample, now)) continue;
+    for (const task of tasks) lanes.add(world.itinerary(task.itineraryId), task);
+  }
+  return lanes.all();
+}
+
 /** Starts queued work, oldest first. A task that cannot start is passed over, and holds up no other. */
 export function admit(turn: Turn, factory: Factory): void {
   const { world, now } = turn;
-  const lanes = world.activity(factory.name).queue.all();
-  if (lanes.length === 0 || factoryObstacle(world, factory)) return;
+  if (factoryObstacle(world, factory)) return;
   const reserve = new Reserve(world, factory, now);
+  const lanes = [...world.activity(factory.name).queue.all(), ...heldLanes(world, factory, reserve, now)];
   let cursors: Cursor[] = lanes.map((lane) => ({ lane, position: 0 }));
 
   while (cursors.length > 0 && !factoryObstacle(world, factory)) {
@@ -90,12 +101,13 @@ export function admit(turn: Turn, factory: Factory): void {
     if (laneObstacle(world, task, now)) cursor.position = cursor.lane.length;
     else if (taskObstacle(world, task, now)) cursor.position = nextFree(world, cursor, now);
     else {
-      // A task that starts or is held leaves its lane, which moves the cursor on.
+      // A queued task that starts or is held leaves its lane, which moves the cursor on.
+      if (task.state === 'held') cursor.position++;
       const answer = reserve.answerTo(task);
       if (answer === 'covered') startRun(turn, factory, task);
       else if (answer === 'refused') moveTask(turn, task, 'held', 'reserve');
       // Those behind it reserve alike, so they too wait for a live run to settle.
-      else cursor.position = cursor.lane.length;
+      else if (task.state === 'queued') cursor.position = cursor.lane.length;
     }
     if (cursor.position >= cursor.lane.length) cursors = cursors.filter((other) => other !== cursor);
   }

@@ -30,3 +30,27 @@ test("work that is short by another run's reservation starts when the window rol
   desk.pass(60 * minute);
   expect(short.runs).toHaveLength(1);
 });
+
+test('a held backlog goes on oldest first as the window rolls, and only what starts is written to', () => {
+  const toml = (usd: number) => `[reserve]\nfuel_usd = ${usd}\nwindow = "1h"\n${agents('a')}`;
+  const desk = new Desk(toml(2));
+  const backlog = Array.from({ length: 50 }, () => desk.trigger('a'));
+  const states = () => backlog.map(({ tasks }) => tasks[0].state);
+  const workOff = () => {
+    while (desk.world.liveRuns.size > 0) desk.end('a', 'succeeded', 500_000);
+  };
+  workOff();
+  expect(states()).toEqual([...Array(5).fill('done'), ...Array(45).fill('held')]);
+
+  desk.now = desk.world.nextDeadline();
+  expect(desk.do((turn) => turn).tasks.size).toBe(4);
+  expect(states().slice(5)).toEqual([...Array(4).fill('live'), ...Array(41).fill('held')]);
+  expect(desk.factory.reserveHold?.detail).toContain('cannot cover all of the work');
+  const late = desk.trigger('a');
+  workOff();
+  expect([late.runs, desk.factory.reserveHold?.until]).toEqual([[], desk.now + 60 * minute]);
+
+  desk.push(toml(100));
+  expect(states().slice(9)).toEqual([...Array(4).fill('live'), ...Array(37).fill('queued')]);
+  expect(desk.factory.reserveHold).toBeNull();
+});
