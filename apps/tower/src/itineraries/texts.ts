@@ -1,6 +1,8 @@
 import { type Db, runText } from '@layover/db';
 import { reports } from '@layover/db/schema';
 import { eq } from 'drizzle-orm';
+import type { Transaction } from '../engine/engine.ts';
+import type { Run } from '../engine/state.ts';
 
 export type Report = typeof reports.$inferSelect;
 
@@ -19,6 +21,13 @@ export async function loadTexts(
   )) as { id: string; text: string }[];
   const texts = new Map(rows.map(({ id, text }) => [id, text]));
   return (id) => texts.get(id) ?? '';
+}
+
+/** For a tool call that stores no row under its own id: keeps that id, and says whether it was new. */
+export async function isFirstTry({ turn, tx }: Transaction, run: Run, callId: string): Promise<boolean> {
+  const itinerary = turn.world.itinerary(run.itineraryId);
+  const id = turn.keep(itinerary, callId);
+  return (await loadTexts(tx, itinerary.rootId, [id]))(id) === '';
 }
 
 export const loadReports = (db: Db, itineraryId: string): Promise<Report[]> =>

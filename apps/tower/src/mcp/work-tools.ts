@@ -9,6 +9,7 @@ import { askForHelp } from '../inbox/help.rules.ts';
 import { finishEarly } from '../itineraries/close.rules.ts';
 import { describeHold } from '../itineraries/holds.rules.ts';
 import { recallKey, rememberKey } from '../itineraries/keys.ts';
+import { isFirstTry } from '../itineraries/texts.ts';
 import { fuelLeft } from '../money/fuel.rules.ts';
 import { edgeFor, edgesFrom, type Message, send } from '../routing/send.rules.ts';
 import { type Caller, runOf } from '../runs/claim.rules.ts';
@@ -125,8 +126,10 @@ export const workTools = {
     }),
 
   layover_help: (caller, { blocker, ...request }) =>
-    caller.tower.engine.decide((turn) => {
-      askForHelp(turn, runOf(turn.world, caller), { ...request, category: blocker });
+    caller.tower.engine.transact(async (transaction) => {
+      const { turn } = transaction;
+      const run = runOf(turn.world, caller);
+      if (await isFirstTry(transaction, run, caller.callId)) askForHelp(turn, run, { ...request, category: blocker });
       return request.fatal
         ? 'A person has been asked. Exit now: a fresh run will go on with their answer.'
         : 'A person has been told. No answer comes to this run, so go on as best you can.';
