@@ -195,7 +195,7 @@ export interface Pipeline {
 }
 
 export interface Route {
-  /** Its position in the file, which identifies a join's barrier within a version. */
+  /** Its position in the file. */
   index: number;
   from: string[];
   to: string[];
@@ -207,10 +207,28 @@ export interface Route {
   approval: boolean;
 }
 
+export const inboxKinds = [
+  'help',
+  'approval',
+  'held',
+  'stalled',
+  'failed',
+  'interrupted',
+  'runner_paused',
+  'reserve',
+  'skipping',
+  'incident',
+  'learning',
+  'version',
+] as const;
+
+export const notifyEvents = [...inboxKinds, 'finished'] as const;
+export type NotifyEvent = (typeof notifyEvents)[number];
+
 export interface Notify {
   urlFrom: string;
   format: 'json' | 'slack';
   secretFrom?: string;
-  /** Unset means every event. */
+  /** Unset means every kind of inbox item. */
   on?: string[];
 }

@@ -21,7 +21,6 @@ export { hashSource, parseDefinition } from './parse.ts';
 export { readSource, readText } from './read-source.ts';
 export { renderPrompt } from './render-prompt.ts';
 export { isInRepository } from './rules/repositories.ts';
-export { type NotifyEvent, notifyEvents } from './schema/settings.ts';
 export { parseTemplate } from './template.ts';
 export { lineFinder, readToml, type Table } from './toml.ts';
 export * from './units.ts';

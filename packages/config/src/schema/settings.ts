@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { notifyEvents } from '../definition.ts';
 import {
   amount,
   budget,
@@ -14,23 +15,6 @@ import {
   variable,
   variables,
 } from './values.ts';
-
-export const notifyEvents = [
-  'help',
-  'approval',
-  'held',
-  'stalled',
-  'failed',
-  'interrupted',
-  'runner_paused',
-  'reserve',
-  'skipping',
-  'incident',
-  'learning',
-  'version',
-  'finished',
-] as const;
-export type NotifyEvent = (typeof notifyEvents)[number];
 
 export const access = z.enum(['read-write', 'read-only']);
 

@@ -1,3 +1,4 @@
+import { inboxKinds } from '@layover/config/definition';
 import { sql } from 'drizzle-orm';
 import { date, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { bytes, instant, large } from './columns.ts';
@@ -20,21 +21,6 @@ export const reports = pgTable(
   },
   (table) => [index().on(table.itineraryId)],
 );
-
-export const inboxKinds = [
-  'help',
-  'approval',
-  'held',
-  'stalled',
-  'failed',
-  'interrupted',
-  'runner_paused',
-  'reserve',
-  'skipping',
-  'incident',
-  'learning',
-  'version',
-] as const;
 
 export const inbox = pgTable(
   'inbox',

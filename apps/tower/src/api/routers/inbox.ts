@@ -1,4 +1,5 @@
-import { inbox, inboxKinds, itineraries } from '@layover/db/schema';
+import { inboxKinds } from '@layover/config';
+import { inbox, itineraries } from '@layover/db/schema';
 import { and, desc, eq, isNotNull, isNull, lt, or } from 'drizzle-orm';
 import * as z from 'zod';
 import type { InboxItem } from '../../engine/state.ts';
