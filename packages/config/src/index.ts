@@ -18,6 +18,7 @@ export { type Graph, type GraphEdge, type GraphNode, graph } from './graph.ts';
 export { knownCli } from './known-cli.ts';
 export * from './lookups.ts';
 export { hashSource, parseDefinition } from './parse.ts';
+export { inBraces, isPlaceholder, type Placeholder } from './placeholders.ts';
 export { readSource, readText } from './read-source.ts';
 export { renderPrompt } from './render-prompt.ts';
 export { isInRepository } from './rules/repositories.ts';

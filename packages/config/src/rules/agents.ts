@@ -1,6 +1,7 @@
 import { cliTraits } from '../clis.ts';
 import type { Agent, Runner } from '../definition.ts';
 import { error, type KeyPath, type Problem, quote, warning } from '../findings.ts';
+import { inBraces } from '../placeholders.ts';
 import { entries, exactlyOne, type Rule } from './rule.ts';
 
 export const agentTables: Rule = function* ({ file }) {
@@ -18,8 +19,9 @@ type Setting = (typeof settings)[number];
 
 function carries(runner: Runner, setting: Setting): boolean {
   if (runner.kind === 'preset') return setting === 'model' || cliTraits[runner.cli][setting];
+  const named = runner.command.flatMap((argument) => argument.match(inBraces) ?? []);
   // A runner with no command is an error of its own.
-  return runner.command.length === 0 || runner.command.some((argument) => argument.includes(`{${setting}}`));
+  return runner.command.length === 0 || named.includes(`{${setting}}`);
 }
 
 function* uncarried(

@@ -1,23 +1,11 @@
 import { error, formatPath, type KeyPath, nearest, quote, warning } from '../findings.ts';
+import { inBraces, placeholders } from '../placeholders.ts';
 import type { Entry } from '../schema/file.ts';
 import { atMostOne, entries, exactlyOne, type Rule, required } from './rule.ts';
 
-const placeholders = [
-  'model',
-  'effort',
-  'context',
-  'name',
-  'args',
-  'mcp',
-  'prompt',
-  'payload',
-  'dir',
-  'conversation',
-];
-
 function* checkPlaceholders(command: string[], at: KeyPath) {
   for (const [index, argument] of command.entries()) {
-    for (const [whole, name = ''] of argument.matchAll(/(?<!\$)\{(\w+)\}/g)) {
+    for (const [whole, name = ''] of argument.matchAll(inBraces)) {
       const guess = nearest(name, placeholders);
       if (guess && guess !== name) {
         yield warning(

@@ -1,11 +1,9 @@
 import { join } from 'node:path';
-import type { CommandRunner } from '@layover/config';
+import { type CommandRunner, inBraces, isPlaceholder, type Placeholder } from '@layover/config';
 import { LayoverError } from '../../errors.ts';
 import { codexServers } from '../clis/codex/servers.ts';
 import { mcpServersJson, serversFor } from '../mcp.ts';
 import type { Launch, LaunchRequest } from '../types.ts';
-
-const placeholder = /\{(model|effort|context|name|prompt|payload|dir|conversation|args|mcp)\}/g;
 
 /** True for `--model`, which may take the next argument, and false for `--model=x`, `-` and `--`. */
 const awaitsValue = (argument: string | undefined): boolean => /^--?[^-=][^=]*$/.test(argument ?? '');
@@ -37,7 +35,7 @@ export function commandLaunch(runner: CommandRunner, request: LaunchRequest): Om
   };
   const refuse = (problem: string) =>
     new LayoverError('invalid', `The command of runner ${runner.name} ${problem}`);
-  const valueFor = (name: string): string | undefined => {
+  const valueFor = (name: Placeholder): string | undefined => {
     if (name === 'args' || name === 'mcp') {
       throw refuse(
         `has {${name}} inside an argument. It stands for a list, so make it an argument of its own.`,
@@ -47,7 +45,7 @@ export function commandLaunch(runner: CommandRunner, request: LaunchRequest): Om
     if (name === 'payload') return file('payload.md', request.payload);
     if (name === 'conversation') return request.conversation;
     if (name === 'dir') return request.factoryDir;
-    return agent[name as 'model' | 'effort' | 'context' | 'name'] || undefined;
+    return agent[name] || undefined;
   };
 
   const template = withListPlaces(runner.command);
@@ -56,8 +54,8 @@ export function commandLaunch(runner: CommandRunner, request: LaunchRequest): Om
     if (argument === '{mcp}') return mcp.args;
     let complete = true;
     // One pass, so that a value which looks like a placeholder stays as it is.
-    const text = argument.replace(placeholder, (_, name: string) => {
-      const value = valueFor(name);
+    const text = argument.replace(inBraces, (whole, name: string) => {
+      const value = isPlaceholder(name) ? valueFor(name) : whole;
       complete &&= value !== undefined;
       return value ?? '';
     });
