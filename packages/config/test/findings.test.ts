@@ -87,6 +87,9 @@ const warnings: [string, string][] = [
   ['smaller than the Fuel', `${base}[reserve]\nfuel_usd = 1 #!`],
   ['cannot be read', `${base}runner = "s"\n[runners.s] #!\ncommand = ["./claude-helper"]`],
   ['cannot pass effort', scripted('effort = "high" #!')],
+  ['no effect on a server', server('url = "https://example.com/mcp"\nenv = { A = 1 } #!')],
+  ['no effect with repo', `${base}[workspace]\nrepo = "git@example.com:a.git"\ncopy = ".env" #!`],
+  ['no effect without poll', pipeline('trigger = { every = "5m", poll_timeout = "1m" } #!')],
   ['plain HTTP', server('url = "http://example.com/mcp" #!')],
 ];
 const notes: [string, string][] = [

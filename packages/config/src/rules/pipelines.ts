@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 import type { Pipeline } from '../definition.ts';
-import { error, type KeyPath, type Problem, quote } from '../findings.ts';
+import { error, type KeyPath, type Problem, quote, warning } from '../findings.ts';
 import type { Entry } from '../schema/file.ts';
 import { atMostOne, type Rule, required } from './rule.ts';
 import { checkWebhook } from './webhooks.ts';
@@ -27,6 +27,10 @@ function* checkTrigger(trigger: Entry<'pipelines'>['trigger'], { schedule, poll 
   const every = trigger.every_sec === undefined ? 'every' : 'every_sec';
   yield* atMostOne(trigger, at, every, 'cron');
   if (trigger.webhook) yield* checkWebhook(trigger.webhook, [...at, 'webhook']);
+  for (const key of ['poll_timeout', 'poll_timeout_sec'] as const) {
+    if (trigger[key] === undefined || poll) continue;
+    yield warning([...at, key], `${key} has no effect without poll.`, 'Remove it.', [[...at, 'poll']]);
+  }
   if (schedule && 'cron' in schedule) {
     const problem = cronProblem(schedule.cron, [...at, 'cron']);
     if (problem) yield problem;

@@ -74,6 +74,13 @@ export const settingTables: Rule = function* ({ file, definition: { timezone, ht
       [['workspace', 'repo']],
     );
   }
+  if (workspace.copy.length > 0 && workspace.repo !== undefined) {
+    yield warning(
+      ['workspace', 'copy'],
+      'workspace.copy has no effect with repo: there is no checkout to copy from.',
+      'Let setup make these files, or use work_dir in place of repo.',
+    );
+  }
   for (const [index, path] of list(file.workspace?.copy).entries()) {
     if (!isAbsolute(path) && !path.split(/[\\/]/).includes('..')) continue;
     yield error(
