@@ -1,5 +1,5 @@
 import { inbox, tasks } from '@layover/db/schema';
-import { desc, eq, inArray, or } from 'drizzle-orm';
+import { desc, eq, inArray } from 'drizzle-orm';
 import { type Actor, audit } from '../accounts/actor.ts';
 import type { Tower } from '../context.ts';
 import type { Transaction } from '../engine/engine.ts';
@@ -98,7 +98,7 @@ async function findOpenItem({ tx }: Transaction, id: string): Promise<InboxItem>
   const [item] = await tx
     .select()
     .from(inbox)
-    .where(or(eq(inbox.id, id), inArray(inbox.key, [`approval:${id}`, `learning:${id}`])))
+    .where(id.startsWith('inb_') ? eq(inbox.id, id) : inArray(inbox.key, [`approval:${id}`, `learning:${id}`]))
     .orderBy(desc(inbox.id))
     .limit(1);
   if (!item)
