@@ -1,10 +1,9 @@
-export { type Checked, checkSource, loadFactory } from './check.ts';
+export { checkSource, loadFactory } from './check.ts';
 export * from './clis.ts';
 export * from './definition.ts';
-export { type Change, diffSources, type SourceDiff } from './diff/diff.ts';
-export { type Explanation, explain } from './explain/explain.ts';
+export { diffSources, type SourceDiff } from './diff/diff.ts';
+export { explain } from './explain/explain.ts';
 export { formatExplanation } from './explain/format.ts';
-export type { Metering } from './explain/metering.ts';
 export {
   DefinitionError,
   type Finding,
@@ -14,7 +13,8 @@ export {
   quote,
   suggest,
 } from './findings.ts';
-export { type Graph, type GraphEdge, type GraphNode, graph } from './graph.ts';
+export { graph } from './graph.ts';
+export { isInside } from './includes.ts';
 export { knownCli } from './known-cli.ts';
 export * from './lookups.ts';
 export { hashSource, parseDefinition } from './parse.ts';
@@ -29,7 +29,5 @@ export {
   type Bound,
   dailyLimit,
   isDangerous,
-  type TriggerWorstCase,
-  type WorstCase,
   worstCase,
 } from './worst-case.ts';

@@ -1,7 +1,7 @@
 import { accessSync, constants, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { isInside } from '@layover/config';
 import { LayoverError } from '../errors.ts';
-import { isInside } from '../workspaces/files.ts';
 import { type Trace, trace } from './trace.ts';
 
 /** How a run's view of the files differs from the Tower's. Paths are absolute, and need not exist. */

@@ -98,7 +98,9 @@ async function findOpenItem({ tx }: Transaction, id: string): Promise<InboxItem>
   const [item] = await tx
     .select()
     .from(inbox)
-    .where(id.startsWith('inb_') ? eq(inbox.id, id) : inArray(inbox.key, [`approval:${id}`, `learning:${id}`]))
+    .where(
+      id.startsWith('inb_') ? eq(inbox.id, id) : inArray(inbox.key, [`approval:${id}`, `learning:${id}`]),
+    )
     .orderBy(desc(inbox.id))
     .limit(1);
   if (!item)

@@ -5,15 +5,17 @@ import type { World } from '../engine/world.ts';
 export const needsPerson = (hold: Hold): boolean =>
   hold === 'approval' || hold === 'help' || hold === 'recovery';
 
+/** Whether it has work that goes on without a person. */
+export const isUnderWay = ({ tasks }: Itinerary): boolean =>
+  tasks.some(({ state, hold }) => state === 'live' || state === 'queued' || hold === 'reserve');
+
 /** The agents whose work is held, by what holds it. */
 export function holdsIn({ tasks, flights }: Itinerary): Map<Hold, string[]> {
   const holds = new Map<Hold, string[]>();
   const add = (hold: Hold | null, agent: string) => {
-    if (hold)
-      holds
-        .set(hold, holds.get(hold) ?? [])
-        .get(hold)
-        ?.push(agent);
+    if (!hold) return;
+    if (!holds.has(hold)) holds.set(hold, []);
+    holds.get(hold)?.push(agent);
   };
   for (const task of tasks) add(task.hold, task.agent);
   for (const flight of flights) if (flight.task === null) add(flight.hold, flight.toAgent);

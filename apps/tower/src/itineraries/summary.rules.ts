@@ -10,7 +10,7 @@ import { edgesOf, reachableFrom } from '../routing/edges.ts';
 import { counted, listed, timeOf } from '../text.ts';
 import { isAsleep, isBooked } from '../time/layovers.rules.ts';
 import { concernsOf, describeGivenUp, endedBadly } from './concerns.rules.ts';
-import { explainHold, holdsIn, needsPerson } from './holds.rules.ts';
+import { explainHold, holdsIn, isUnderWay, needsPerson } from './holds.rules.ts';
 
 type Standing = Pick<Itinerary, 'state' | 'detail'> & { unreached?: true };
 
@@ -121,7 +121,7 @@ export function summarize(turn: Turn, itinerary: Itinerary): void {
       layovers.length > 0 ||
       // A trigger with its topic has to find a held Layover.
       flights.some((flight) => isAsleep(flight) && flight.topic !== null) ||
-      tasks.some((task) => task.state === 'live' || task.state === 'queued' || task.hold === 'reserve'),
+      isUnderWay(itinerary),
     wakeAt: earliestAfter(now, [...timeouts, ...backOffs, ...layovers.map(({ dueAt }) => dueAt)]),
     endedAt: unfinished || layovers.length > 0 ? null : (itinerary.endedAt ?? now),
   });

@@ -164,5 +164,3 @@ export async function showItinerary(tower: Tower, anyId: string) {
     result: reports.at(-1) ?? null,
   };
 }
-
-export type ItineraryView = Awaited<ReturnType<typeof showItinerary>>;

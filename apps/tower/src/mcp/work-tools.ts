@@ -129,7 +129,8 @@ export const workTools = {
     caller.tower.engine.transact(async (transaction) => {
       const { turn } = transaction;
       const run = runOf(turn.world, caller);
-      if (await isFirstTry(transaction, run, caller.callId)) askForHelp(turn, run, { ...request, category: blocker });
+      if (await isFirstTry(transaction, run, caller.callId))
+        askForHelp(turn, run, { ...request, category: blocker });
       return request.fatal
         ? 'A person has been asked. Exit now: a fresh run will go on with their answer.'
         : 'A person has been told. No answer comes to this run, so go on as best you can.';

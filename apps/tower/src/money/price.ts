@@ -24,7 +24,7 @@ interface Pricing {
 }
 
 /** What the rails count for a model with no known price. It is high so that they stop too early, not too late. */
-export const fallbackRate: Rate = { input: 15, output: 75, cacheRead: 1.5, cacheWrite: 18.75 };
+const fallbackRate: Rate = { input: 15, output: 75, cacheRead: 1.5, cacheWrite: 18.75 };
 
 /** A billion dollars. Sums of figures below it stay exact. */
 const maxMicros = 1e15;

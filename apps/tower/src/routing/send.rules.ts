@@ -10,7 +10,7 @@ import { type Edge, edgesOf } from './edges.ts';
 import { dispatch } from './flights.rules.ts';
 
 /** Held flights cost nothing, so no rail would stop an agent that sends in a loop. */
-export const maxFlightsPerTask = 1000;
+const maxFlightsPerTask = 1000;
 
 export interface Message {
   to: string;

@@ -1,6 +1,7 @@
 import type { Definition, Pipeline } from '@layover/config';
-import { type Factory, type Itinerary, must, type ScheduleState } from '../engine/state.ts';
+import { type Factory, must, type ScheduleState } from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
+import { isUnderWay } from '../itineraries/holds.rules.ts';
 import { trigger } from '../itineraries/trigger.rules.ts';
 import { afterLapse, claimOf } from '../polling/polls.rules.ts';
 import { counted, timeOf } from '../text.ts';
@@ -26,9 +27,6 @@ export function planSchedules(
     return { pipeline: name, rule, nextAt, skipsInARow, ...polling };
   });
 }
-
-const isUnderWay = ({ tasks }: Itinerary): boolean =>
-  tasks.some(({ state, hold }) => state === 'live' || state === 'queued' || hold === 'reserve');
 
 function reasonToSkip(
   turn: Turn,

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { copyFile, utimes, writeFile } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
+import { isInside } from '@layover/config';
 import type { TreeState } from '@layover/db/schema';
 import { LayoverError } from '../errors.ts';
-import { isDirect, isInside, namesIn, remove, statOf, textOf } from './files.ts';
+import { isDirect, namesIn, remove, statOf, textOf } from './files.ts';
 import { present } from './git.ts';
 import { takeLfsContents } from './lfs.ts';
 import { borrowing, graft, nestedHeads, stateOf, takeObjects } from './objects.ts';

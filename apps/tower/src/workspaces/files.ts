@@ -1,5 +1,5 @@
 import { chmod, lstat, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
 /** What is at a path, if anything. A symbolic link is not followed. */
 export const statOf = (path: string | Buffer) => lstat(path).catch(() => undefined);
@@ -20,11 +20,6 @@ export async function writeWhole(path: string, text: string): Promise<void> {
 }
 
 export const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 /** Whether a path exists and is what it says, with no symbolic link on the way to lead somewhere else. */
 export const isDirect = async (path: string): Promise<boolean> =>

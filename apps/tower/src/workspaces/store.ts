@@ -1,12 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { link, mkdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isInside } from '@layover/config';
 import which from 'which';
 import type { Tower } from '../context.ts';
 import { defaultDataRoot } from '../data-folder.ts';
 import { LayoverError } from '../errors.ts';
 import { sha256 } from '../ids.ts';
-import { inTurn, isDirect, isInside, namesIn, readJson, remove, writeWhole } from './files.ts';
+import { inTurn, isDirect, namesIn, readJson, remove, writeWhole } from './files.ts';
 import { git, linesOf, type Setting } from './git.ts';
 import { lfsSettings, lfsStorage } from './lfs.ts';
 import { gitDirsOf, type Place } from './place.ts';

@@ -37,7 +37,10 @@ test.each([
     ['-v', '-q'],
   ],
   [['{"a":{other}}'], ['{"a":{other}}']],
-  [['-c', 'cd ${dir} && ${model} ${args}'], ['-c', 'cd ${dir} && ${model} ${args}']],
+  [
+    ['-c', 'cd ${dir} && ${model} ${args}'],
+    ['-c', 'cd ${dir} && ${model} ${args}'],
+  ],
 ])('with no values, %j becomes %j', (template, args) => {
   expect(launch(['go', ...template]).args).toEqual(args);
 });

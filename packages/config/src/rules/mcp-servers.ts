@@ -80,7 +80,11 @@ export const mcpServers: Rule = function* ({ file, definition }) {
         }
       }
       if (server.kind === 'http' && written.env && !written.command) {
-        yield warning([...at, 'env'], 'env has no effect on a server with url.', 'Remove it, or use headers_from.');
+        yield warning(
+          [...at, 'env'],
+          'env has no effect on a server with url.',
+          'Remove it, or use headers_from.',
+        );
       }
       if (server.kind === 'http') yield* checkHttp(server, at);
       else if (written.headers_from && written.command) {

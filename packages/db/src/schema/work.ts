@@ -4,7 +4,7 @@ import { instant, large } from './columns.ts';
 import { costSources, itineraryId } from './itineraries.ts';
 
 /** What can hold work: a rail, or the need for a person. */
-export const holds = [
+const holds = [
   'hops',
   'runs',
   'fuel',
@@ -130,7 +130,7 @@ export const flights = pgTable(
   (table) => [index().on(table.itineraryId)],
 );
 
-export const runStatuses = [
+const runStatuses = [
   'starting',
   'running',
   'succeeded',
