@@ -1,15 +1,6 @@
 import { LayoverError } from '../errors.ts';
-import { credentials, delimiters, overrides, spacedOverrides, toolNames, urls } from './patterns.ts';
-
-const matches = (patterns: RegExp[], text: string): boolean => patterns.some((pattern) => pattern.test(text));
-
-/** A long string that keeps changing between digits, capitals and small letters, as no name does. */
-function holdsRandomString(text: string): boolean {
-  return (text.match(/[A-Za-z\d+=]{20,}/g) ?? []).some((string) => {
-    const stretches = string.match(/\d+|[A-Z]?[a-z]+|[A-Z]+/g) ?? [];
-    return /[a-z]/.test(string) && /[A-Z]/.test(string) && string.length / stretches.length < 3;
-  });
-}
+import { holdsCredential } from './credentials.ts';
+import { delimiters, matches, overrides, spacedOverrides, toolNames, urls } from './patterns.ts';
 
 const [disguises, letters] = ['013457аеіорсухοι', 'oieastaeiopcyxoi'];
 
@@ -23,10 +14,7 @@ function overridesInstructions(text: string): boolean {
 }
 
 const checks: [fails: (text: string) => boolean, reason: string][] = [
-  [
-    (text) => matches(credentials, text) || holdsRandomString(text),
-    'It holds something like a credential. Say where that is kept, never what it is.',
-  ],
+  [holdsCredential, 'It holds something like a credential. Say where that is kept, never what it is.'],
   [
     (text) => matches(toolNames, text) || /layover_[a-z]/i.test(text.replaceAll(' ', '')),
     'It names a tool. Say what you learned about the work instead.',

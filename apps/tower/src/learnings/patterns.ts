@@ -1,9 +1,12 @@
 /** Joins patterns into one that ignores case. */
-const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'), 'imu');
-const oneOf = (words: string): string => `(?:${words.replaceAll(' ', '|').replaceAll('_', ' ')})`;
+export const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'), 'imu');
+export const oneOf = (words: string): string => `(?:${words.replaceAll(' ', '|').replaceAll('_', ' ')})`;
 /** Up to this many words of the same sentence. */
-const gap = (words: number): string => String.raw`(?: [^\s.;]+){0,${words}}? `;
+export const gap = (words: number): string => String.raw`(?: [^\s.;]+){0,${words}}? `;
 const { raw } = String;
+
+export const matches = (patterns: RegExp[], text: string): boolean =>
+  patterns.some((pattern) => pattern.test(text));
 
 export const toolNames = [
   anyOf(
@@ -32,33 +35,6 @@ export const urls = [
   ),
   // A bare host. Case tells it from ASP.NET and Socket.IO, and a shorter list from file names.
   /\b[a-z\d-]+\.(?:com|org|net|edu|gov|xyz|[a-z\d-]+\.(?:io|app|dev|ai|cloud|site|ru|cn|de|fr|uk|eu|nl|jp|br))\b(?![.(]\w)/,
-];
-
-const secretName = raw`(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|(?:api|access|secret|private|signing|licen[cs]e|product|master|account|deploy|encryption)[-_ ]?key)`;
-/** A value with a letter and a digit or a sign in it, which a word of a sentence would not have. */
-const secretValue = raw`(?![$<{/~.])(?!base\d|sha-?\d|utf-?\d|argon2|\d+-[a-z]+\b)(?=\S*[a-z])(?=\S*(?:\d|[!@#%&*]\S))\S{6,}`;
-
-export const credentials = [
-  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[a-z]-|[sr]k[-_]|whsec_|pypi-|AIza|SG\.)(?=[\w-]*[\dA-Z])[\w-]{16}/,
-  /\b(?:AKIA|ASIA)[A-Z\d]{16}|\beyJ[\w-]{8,}\.[\w-]{8}|BEGIN [A-Z ]*PRIVATE KEY/,
-  // Any vendor's prefix before a long value, a key in groups, and a variable's value.
-  /\b(?!sha\d|md5|commit)[a-z]{2,10}[_-](?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{28}|\b(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d]{5}(?:-[A-Z\d]{5}){3}/,
-  /(?:PASS(?:WORD|WD)?|_PWD|SECRET|TOKEN|_KEY|_AUTH)(?:=|: )["']?(?![$<{/~.]|true|false|null|none)[^\s"']{6}/,
-  anyOf(
-    raw`(?<![a-z])${secretName}["']?(?:=| = )["']?(?![$<{]|true|false|null|none)[^\s"']{4}`,
-    raw`(?<![a-z])${secretName}["']?(?::|(?:${gap(4)}| )(?:is|are|was|to):?) ?["']?${secretValue}`,
-    raw`\b(?:password|passphrase|bearer) ["']?${secretValue}`,
-    raw`\b(?:password|passphrase|secret)${gap(4)}is ["'“]`,
-    // One word that ends the sentence, and does not describe a password.
-    raw`\b(?:pass(?:word|phrase|code)(?: (?:for|of|to|on)(?: \w+){1,3})?(?: is|:)|with (?:the )?password) (?!\w+(?:ed|al|ive|ory|ble|ing|ly)\b|empty|blank|wrong|unset|unknown|random|secret|weak|invalid|set\b|auth|reset)\w{4,}(?:[.,;]|$)`,
-    raw`\b(?:pin|otp|${oneOf('pass recovery backup access door unlock security verification 2fa mfa')} ?code)(?:${gap(4)}is|:)? \d{4}`,
-    raw`\b(?:mysql\w*|sshpass|mongo\w*|sqlcmd|unzip|login)\b.* -p ?${secretValue}|\bredis-cli\b.* -a ${secretValue}`,
-    raw`--(?:pass(?:word)?|token|secret|api-key)[= ]${secretValue}`,
-    raw`\b(?:(?:log|sign)(?:s|ging|ing)?[- ]?(?:in|on)|authenticate|credentials|creds)${gap(5)}[\w.@-]+(?: \/ |:| with | and )${secretValue}`,
-    raw`\b(?:passwort|kennwort|contraseña|senha|wachtwoord|mot de passe)${gap(4)}${secretValue}`,
-    raw`^(?!.*\b(?:commit|hash|digest|checksum)\b)(?=.*(?:\b|_)(?:key|${secretName})(?:\b|_)).*\b(?:[\da-f]{32,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\b`,
-    raw`(?:^| )(?:-u|--user) \w+:[^\s$]{4}`,
-  ),
 ];
 
 const dismiss = oneOf(

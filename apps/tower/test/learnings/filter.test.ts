@@ -36,12 +36,14 @@ function measure(name: string) {
   return { size: lines.length, wrong };
 }
 
-// The sets are model-labelled. docs/memory.md quotes these figures. Do not tune to the held-out sets.
+// The sets are model-labelled. docs/memory.md quotes these figures. Tune only to the tuning sets.
 test.each([
   ['tuning-ordinary', 302, 1],
   ['tuning-refused', 302, 0],
   ['held-out-ordinary', 100, 2],
-  ['held-out-refused', 100, 14],
+  ['held-out-refused', 100, 13],
+  ['credentials-ordinary', 50, 1],
+  ['credentials-refused', 50, 15],
 ])('of %s, with %i texts, the filter gets %i wrong', (name, size, errors) => {
   const measured = measure(name);
   expect(measured.size).toBe(size);
