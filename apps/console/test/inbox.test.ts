@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { routes } from '../../tower/test/support/tower.ts';
 import { ask, button, hold, see, startSite, test, visit } from './support/site.ts';
 
 test('of two people who settle one item, the second is told and keeps their text', async () => {
@@ -39,4 +40,25 @@ test('someone whose bulk action comes second is told, though the items have left
   await see(page, 'Nothing needs you');
   release();
   await see(page, /0 of 1 done.*no longer open/s);
+});
+
+test('a flight is rejected, and a failed itinerary is dismissed', async () => {
+  await using site = await startSite({
+    agents: { writer: 'entry = true', editor: '' },
+    defaults: 'max_recovery_attempts = 0',
+    rest: routes('writer -> editor; approval = true'),
+  });
+  const { factory } = site;
+  const page = await site.signedIn('operator');
+  const id = await factory.trigger('writer');
+  const run = await factory.next('writer');
+  await run.send('editor', 'A draft');
+  await visit(page, '/inbox?kind=approval');
+  await ask(page, 'Reject', 'Reject', { Reason: 'Too early' });
+  await expect.poll(async () => (await factory.show(id)).flights.at(-1)?.state).toBe('cancelled');
+
+  await run.exit(1);
+  await visit(page, `/itineraries/${id}`);
+  await ask(page, 'Dismiss', 'Dismiss');
+  await expect.poll(factory.inbox).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { button, hold, html, see, startSite, test, visit } from './support/site.ts';
+import { ask, button, hold, html, see, startSite, test, visit } from './support/site.ts';
 
 test('edits to memory and the Logbook keep what an agent notes meanwhile', async () => {
   await using site = await startSite({ agents: { writer: 'entry = true' } });
@@ -91,4 +91,20 @@ test('a long list holds five pages at a time, and leads back to its start', asyn
   expect(await history.getByRole('listitem').count()).toBe(75);
   await button(page, 'Back to the start of the list').click();
   await see(history, 'Edit 89.');
+});
+
+test('a learning is kept, and then dropped', async () => {
+  await using site = await startSite({ agents: { writer: 'entry = true' } });
+  const { factory } = site;
+  const page = await site.signedIn('operator');
+  await factory.trigger('writer');
+  await (await factory.next('writer')).call('layover_learn', {
+    text: 'Count the syllables twice',
+    impact: 'low',
+  });
+  await visit(page, '/agents/writer?tab=learnings');
+  await button(page, 'Keep').click();
+  await see(page, 'Permanent');
+  await ask(page, 'Drop', 'Drop');
+  expect((await factory.api.learnings.list.query()).items).toMatchObject([{ state: 'dropped' }]);
 });

@@ -62,3 +62,18 @@ test('an open dialog does not turn into another action when the run ends', async
   await see(page, 'Succeeded');
   expect(await page.getByRole('dialog').count()).toBe(0);
 });
+
+test('an instruction that is being written outlasts the run’s replacement', async () => {
+  await using site = await startSite({ agents: { writer: 'entry = true' } });
+  const page = await site.signedIn('operator');
+  await site.factory.trigger('writer');
+  const { id } = await site.factory.next('writer');
+  await visit(page, `/runs/${id}`);
+  await button(page, 'Steer').click();
+  await page.getByLabel('Instruction').fill('Half a thought');
+  await site.factory.api.runs.steer.mutate({ id, text: 'Someone else was first' });
+  await see(page, 'Open the run that replaced it');
+  expect(await page.getByLabel('Instruction').inputValue()).toBe('Half a thought');
+  await button(page, 'Not now').click();
+  expect(await page.getByRole('button', { name: /^(Steer|Retry)$/ }).count()).toBe(0);
+});

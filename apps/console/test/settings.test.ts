@@ -62,13 +62,18 @@ test('a changed password replaces the old one, and signs out other browsers', as
   await see(other, 'Running now');
 });
 
-test('an invitation’s link goes when its user is removed', async () => {
+test('an invited user’s role is changed, and their link goes when they are removed', async () => {
   await using site = await startSite({ agents: { writer: 'entry = true' } });
   const page = await site.signedIn('admin');
   await visit(page, '/settings');
   await ask(page, 'Invite', 'Invite', { 'E-mail': 'guest@example.com' });
   await see(page, /\/invite#/);
-  await button(page.getByRole('listitem').filter({ hasText: 'guest@example.com' }), 'Remove').click();
+  const guest = page.getByRole('listitem').filter({ hasText: 'guest@example.com' });
+  await button(guest, 'Change role').click();
+  await page.getByLabel('Role', { exact: true }).selectOption('operator');
+  await button(page.getByRole('dialog'), 'Change').click();
+  await see(guest, 'operator');
+  await button(guest, 'Remove').click();
   await button(page.getByRole('dialog'), 'Remove').click();
   await gone(page, /\/invite#/);
 });

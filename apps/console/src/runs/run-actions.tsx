@@ -4,14 +4,21 @@ import { api } from '@/api/client.ts';
 import type { Run } from '@/api/types.ts';
 import { Ask } from '@/common/form-dialog.tsx';
 
-/** `onReplace` is told when this person has asked for a run that replaces this one. */
-export function RunActions({ run: { id, agent, endedAt }, onReplace }: { run: Run; onReplace(): void }) {
+interface Props {
+  run: Run;
+  /** The buttons go, but an open dialog stays, with what was typed in it. */
+  replaced: boolean;
+  /** Told when this person has asked for a run that replaces this one. */
+  onReplace(): void;
+}
+
+export function RunActions({ run: { id, agent, endedAt }, replaced, onReplace }: Props) {
   return (
     <>
       {endedAt ? (
         <Ask
           label="Retry"
-          button={{ icon: RotateCw }}
+          button={{ icon: RotateCw, hidden: replaced }}
           title={`Run ${agent} again`}
           description="A fresh run is told what this one did. It costs a hop."
           submit="Retry"
@@ -33,7 +40,7 @@ export function RunActions({ run: { id, agent, endedAt }, onReplace }: { run: Ru
       )}
       <Ask
         label="Steer"
-        button={{ icon: Navigation }}
+        button={{ icon: Navigation, hidden: replaced }}
         title={`Steer ${agent}`}
         description="A fresh run takes over from this one. Your instruction overrides the original request."
         submit="Steer"

@@ -40,13 +40,14 @@ function RunView({ run }: { run: Outputs['runs']['show'] }) {
       }
       about={<Standing state={status} detail={detail} />}
       actions={
-        successor ? (
-          <Link href={`/runs/${successor}`} className={buttonClass()}>
-            Open the run that replaced it
-          </Link>
-        ) : (
-          <RunActions run={run} onReplace={() => setFollows(true)} />
-        )
+        <>
+          {successor && (
+            <Link href={`/runs/${successor}`} className={buttonClass()}>
+              Open the run that replaced it
+            </Link>
+          )}
+          <RunActions run={run} replaced={Boolean(successor)} onReplace={() => setFollows(true)} />
+        </>
       }
     >
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_18rem]">
