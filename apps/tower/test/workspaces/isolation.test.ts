@@ -124,3 +124,14 @@ test('a data folder in the repository stays out of snapshots, and trees stay out
   expect(cwd.startsWith(repository)).toBe(false);
   expect(filesIn(cwd)).toEqual({ 'app.txt': 'one' });
 });
+
+test('an agent with a work_dir of its own works there, whatever tree its itinerary has', async () => {
+  await using scratch = createScratch();
+  const own = join(scratch.dir, 'notes');
+  const agents = { developer: 'access = "read-write"', tester: `work_dir = ${JSON.stringify(own)}` };
+  await using factory = await startTeam(
+    teamIn(scratch.repository('app', { 'app.txt': 'one' }), '', { agents }),
+  );
+  await (await factory.begin('build')).send('tester', 'Take notes');
+  expect((await factory.next('tester')).cwd).toBe(own);
+});
