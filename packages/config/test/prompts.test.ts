@@ -112,7 +112,19 @@ test.each([
   ['Leave out "prompts/"', { 'layover.toml': toml.replace('a.md', 'prompts/a.md'), 'prompts/a.md': '' }],
   [
     'Point work_dir',
-    { 'layover.toml': `${toml}[pipelines.p]\nentry = "a"\nworkspace = "per-itinerary"`, 'prompts/a.md': 'x' },
+    {
+      'layover.toml': `${toml}[pipelines.p]\nentry = "a"\nworkspace = "per-itinerary"`,
+      'prompts/a.md': 'x',
+      'workspace/a': '',
+    },
+  ],
+  [
+    'Point work_dir',
+    {
+      'layover.toml': `${toml}[pipelines.p]\nentry = "a"\nworkspace = "per-itinerary"`,
+      'prompts/a.md': 'x',
+      '.git/HEAD': '',
+    },
   ],
 ])('a fault on disk has a fix: %s', (words, files) => {
   const { findings } = loadFactory(join(folderWith(files), 'layover.toml'));
