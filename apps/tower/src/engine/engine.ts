@@ -27,13 +27,10 @@ export interface EngineOptions {
   afterSave?(turn: Turn, tx: Db, opened: InboxItem[]): Promise<void>;
 }
 
-interface Request {
-  /** `read`s share a batch that takes no lock, `decide`s share a transaction, and a `transact` has its own. */
-  kind: 'read' | 'decide' | 'transact';
-  work(transaction: Transaction): unknown;
-  resolve(value: unknown): void;
-  reject(error: unknown): void;
-}
+/** `read`s share a batch that takes no lock, `decide`s share a transaction, and a `transact` has its own. */
+type Read = { kind: 'read'; look(world: World, now: number): unknown };
+type Change = { kind: 'decide' | 'transact'; work(transaction: Transaction): unknown };
+type Request<Kind = Read | Change> = Kind & { resolve(value: unknown): void; reject(error: unknown): void };
 
 export interface Commit extends Changed {
   world: World;
@@ -68,17 +65,17 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
 
   /** Applies a rule. It resolves once the change, and all that follows from it, is committed. */
   decide<T>(rule: (turn: Turn) => T): Promise<T> {
-    return this.#enqueue('decide', ({ turn }) => rule(turn));
+    return this.#enqueue({ kind: 'decide', work: ({ turn }) => rule(turn) });
   }
 
   /** Like `decide`, for work that also reads or writes tables. If it throws, all of it is rolled back. */
   transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    return this.#enqueue('transact', work);
+    return this.#enqueue({ kind: 'transact', work });
   }
 
   /** Looks at the World as it is now in the database. `look` must change nothing. */
   read<T>(look: (world: World, now: number) => T): Promise<T> {
-    return this.#enqueue('read', ({ turn }) => look(turn.world, turn.now));
+    return this.#enqueue({ kind: 'read', look });
   }
 
   /** Takes up whatever is due, and whatever other Towers have left to do. */
@@ -90,9 +87,9 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
     await this.#draining;
   }
 
-  #enqueue<T>(kind: Request['kind'], work: Request['work']): Promise<T> {
+  #enqueue<T>(request: Read | Change): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      this.#waiting.push({ kind, work, resolve: resolve as Request['resolve'], reject });
+      this.#waiting.push({ ...request, resolve: resolve as Request['resolve'], reject });
       this.#draining ??= this.#drain();
     });
   }
@@ -109,7 +106,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
   }
 
   async #serve(batch: Request[]): Promise<void> {
-    const events = batch.filter(({ kind }) => kind !== 'read');
+    const events = batch.filter((request) => request.kind !== 'read');
     try {
       if (events.length > 0 || !(await this.#isCurrent())) {
         for (const answer of await this.#commit(events)) answer();
@@ -129,16 +126,15 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
     return row?.revision === this.#world.revision;
   }
 
-  #look({ work, resolve, reject }: Request): void {
-    const { db, now } = this.options;
+  #look({ look, resolve, reject }: Request<Read>): void {
     try {
-      resolve(work({ turn: new Turn(this.#world, now()), tx: db, load: async () => [] }));
+      resolve(look(this.#world, this.options.now()));
     } catch (error) {
       reject(error);
     }
   }
 
-  async #apply(batch: Request[], transaction: Transaction): Promise<(() => void)[]> {
+  async #apply(batch: Request<Change>[], transaction: Transaction): Promise<(() => void)[]> {
     const answers: (() => void)[] = [];
     for (const { kind, work, resolve, reject } of batch) {
       const before = transaction.turn.changes;
@@ -165,7 +161,7 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
     return changed;
   }
 
-  async #commit(batch: Request[]): Promise<(() => void)[]> {
+  async #commit(batch: Request<Change>[]): Promise<(() => void)[]> {
     const { db, now, admits, firesSchedules, beforeSave, afterSave } = this.options;
     const borrowed: string[] = [];
     let turn: Turn | undefined;
