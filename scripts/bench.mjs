@@ -6,7 +6,7 @@ if (process.platform !== 'linux') {
   console.error('The benchmark needs Linux: it reads memory and CPU time from /proc.');
   process.exit(1);
 }
-build();
+build('@layover/tower');
 const peers = join(root, 'bench', 'peers');
 install(peers);
 // Checked here, because only the benchmark installs their types.
