@@ -15,14 +15,21 @@ export interface Transaction {
   load(ids: string[]): Promise<Itinerary[]>;
 }
 
+/** What goes with a turn besides its rows. */
+export interface Sequel {
+  /** Its statements follow the rows in the same round trip, and so see them. */
+  withRows(): Promise<unknown>;
+  afterCommit(): void;
+}
+
 export interface EngineOptions {
   db: Db;
   now(): number;
   /** Whether this Tower may start runs just now. */
   admits(): boolean;
   firesSchedules?: boolean;
-  /** Runs in every transaction once the rules are done. What it returns is called after the commit. */
-  beforeSave(turn: Turn, tx: Db): Promise<(() => void) | undefined>;
+  /** Runs in every transaction once the rules are done. */
+  beforeSave(turn: Turn, tx: Db): Promise<Sequel | undefined>;
   /** Runs last in a transaction that changed something, with the inbox items that it opened. */
   afterSave?(turn: Turn, tx: Db, opened: InboxItem[]): Promise<void>;
 }
@@ -98,18 +105,25 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
     // Lets events from the same moment join the first batch.
     await null;
     while (this.#waiting.length > 0) {
-      const firstAlone = this.#waiting.findIndex(({ kind }) => kind === 'transact');
-      const size = firstAlone === -1 ? largestBatch : Math.min(Math.max(1, firstAlone), largestBatch);
-      await this.#serve(this.#waiting.splice(0, size));
+      const isAlone = this.#waiting[0]?.kind === 'transact';
+      await this.#serve(isAlone ? this.#waiting.splice(0, 1) : this.#takeSharers(largestBatch), !isAlone);
     }
     this.#draining = undefined;
   }
 
-  async #serve(batch: Request[]): Promise<void> {
-    const events = batch.filter((request) => request.kind !== 'read');
+  #takeSharers(most: number): Request[] {
+    const firstAlone = this.#waiting.findIndex(({ kind }) => kind === 'transact');
+    return this.#waiting.splice(0, firstAlone === -1 ? most : Math.min(firstAlone, most));
+  }
+
+  async #serve(batch: Request[], takesLatecomers = false): Promise<void> {
+    const changes = () => {
+      if (takesLatecomers) batch.push(...this.#takeSharers(largestBatch - batch.length));
+      return batch.filter((request) => request.kind !== 'read');
+    };
     try {
-      if (events.length > 0 || !(await this.#isCurrent())) {
-        for (const answer of await this.#commit(events)) answer();
+      if (batch.some(({ kind }) => kind !== 'read') || !(await this.#isCurrent())) {
+        for (const answer of await this.#commit(changes)) answer();
       }
     } catch (error) {
       if (batch.length === 1 || isUnavailable(error)) for (const request of batch) request.reject(error);
@@ -161,13 +175,14 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
     return changed;
   }
 
-  async #commit(batch: Request<Change>[]): Promise<(() => void)[]> {
+  /** `changes` is asked once the lock is held, so that those who came meanwhile share the commit. */
+  async #commit(changes: () => Request<Change>[]): Promise<(() => void)[]> {
     const { db, now, admits, firesSchedules, beforeSave, afterSave } = this.options;
     const borrowed: string[] = [];
     let turn: Turn | undefined;
     let others: Changed | undefined;
     try {
-      const { answers, afterCommit } = await db.transaction(async (tx) => {
+      const { answers, sequel } = await db.transaction(async (tx) => {
         others = await this.#lock(tx);
         const world = this.#world;
         turn = new Turn(world, now());
@@ -181,16 +196,14 @@ export class Engine extends EventEmitter<{ commit: [Commit] }> {
           );
           return ids.flatMap((id) => world.itineraries.get(id) ?? []);
         };
-        const answers = await this.#apply(batch, { turn, tx, load });
+        const answers = await this.#apply(changes(), { turn, tx, load });
         conclude(turn, { admits: admits(), firesSchedules });
-        const afterCommit = await beforeSave(turn, tx);
-        if (turn.changes > 0) {
-          const opened = await save(tx, turn);
-          await afterSave?.(turn, tx, opened);
-        }
-        return { answers, afterCommit };
+        const sequel = await beforeSave(turn, tx);
+        const [opened] = await Promise.all([turn.changes > 0 && save(tx, turn), sequel?.withRows()]);
+        if (opened) await afterSave?.(turn, tx, opened);
+        return { answers, sequel };
       });
-      afterCommit?.();
+      sequel?.afterCommit();
       this.#announce(others, turn);
       return answers;
     } catch (error) {

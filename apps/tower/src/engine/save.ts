@@ -79,6 +79,11 @@ const writers: [Writer, (turn: Turn) => Iterable<object>][] = [
   ],
 ];
 
+const copyBody = `
+  insert into bodies (root_id, id, text)
+  select $3::text, id, text from bodies where id = $1 and root_id = $2
+  on conflict do nothing`;
+
 async function saveInbox(tx: Db, turn: Turn): Promise<InboxItem[]> {
   const { inbox, tasks } = schema;
   const opened = new Map<string, InboxItem>();
@@ -128,17 +133,13 @@ export async function save(tx: Db, turn: Turn): Promise<InboxItem[]> {
     const encoded = writer.encode(rowsOf(turn));
     if (encoded !== '[]') parts.push(writer.statement(`$${values.push(encoded)}`));
   }
-  await runText(
-    tx,
-    `with ${parts.join(', ')} select pg_notify('${changeChannel}', $1::bigint::text)`,
-    values,
-  );
-
-  for (const { id, fromRootId, toRootId } of turn.records.bodyCopies) {
-    await tx.execute(sql`
-      insert into bodies (root_id, id, text)
-      select ${toRootId}::text, id, text from bodies where root_id = ${fromRootId} and id = ${id}
-      on conflict do nothing`);
-  }
+  const statement = `with ${parts.join(', ')} select pg_notify('${changeChannel}', $1::bigint::text)`;
+  // All are sent before this first yields, so a statement that the caller sends next sees them.
+  await Promise.all([
+    runText(tx, statement, values),
+    ...turn.records.bodyCopies.map(({ id, fromRootId, toRootId }) =>
+      runText(tx, copyBody, [id, fromRootId, toRootId]),
+    ),
+  ]);
   return saveInbox(tx, turn);
 }

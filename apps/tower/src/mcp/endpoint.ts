@@ -9,15 +9,15 @@ import { newId, sha256 } from '../ids.ts';
 import { incidentCounter } from '../inbox/incidents.ts';
 import { learningTools } from '../learnings/tools.ts';
 import { memoryTools } from '../memory/tools.ts';
-import { secretsFor } from '../runs/environment.ts';
-import { createMasker } from '../transcripts/mask.ts';
+import { maskerFor } from '../runs/environment.ts';
+import type { Masker } from '../transcripts/mask.ts';
 import { type RunCaller, workTools } from './work-tools.ts';
 
 /** A call waits this long for a database that is restarting. Agent CLIs give a tool a minute or more. */
 const outagePatienceMs = 50_000;
 
 type Session = Omit<RunCaller, 'callId'> & {
-  secrets: string[];
+  masker: Masker;
   /** Set when a tool finds that the token has died since it was accepted. */
   isDead?: boolean;
 };
@@ -40,24 +40,20 @@ async function authenticate(tower: Tower, token: string): Promise<Session | unde
   const tokenHash = sha256(token);
   // This may be a moment behind another Tower. The handshake changes nothing, and each call checks again.
   const local = tower.supervisor.holderOf(tokenHash);
-  local?.noteMcpRequest();
-  const found =
-    local?.claim ??
-    (await tower.engine
-      .read((world) => {
-        const run = [...world.liveRuns.values()].find((each) => each.tokenHash === tokenHash);
-        return run && { run, agent: world.agentOf(run, run.agent) };
-      })
-      .catch((error) => {
-        if (!isUnavailable(error)) throw error;
-      }));
-  if (!found) return undefined;
-  return {
-    tower,
-    runId: found.run.id,
-    tokenHash,
-    secrets: [token, ...Object.values(secretsFor(found.agent, tower.env))],
-  };
+  if (local) {
+    local.noteMcpRequest();
+    return { tower, runId: local.claim.run.id, tokenHash, masker: local.masker };
+  }
+  return tower.engine
+    .read((world) => {
+      const run = [...world.liveRuns.values()].find((each) => each.tokenHash === tokenHash);
+      if (!run) return undefined;
+      const masker = maskerFor(world.agentOf(run, run.agent), tower.env, token);
+      return { tower, runId: run.id, tokenHash, masker };
+    })
+    .catch((error): undefined => {
+      if (!isUnavailable(error)) throw error;
+    });
 }
 
 /** `/mcp`, where a run's token is its whole identity. */
@@ -66,7 +62,7 @@ export function mcpEndpoint(tower: Tower): (request: Request) => Promise<Respons
     version: manifest.version,
     tools,
     handlers,
-    clean: ({ secrets }, input) => createMasker(secrets).value(input),
+    clean: ({ masker }, input) => masker.value(input),
     explain(session, error) {
       const { code, message } = explainError(tower.log.child({ run: session.runId }), error);
       session.isDead ||= code === 'unauthorized';

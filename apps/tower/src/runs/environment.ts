@@ -1,6 +1,7 @@
 import type { Agent, EnvName } from '@layover/config';
 import { LayoverError } from '../errors.ts';
 import { listed } from '../text.ts';
+import { createMasker, type Masker } from '../transcripts/mask.ts';
 
 export function namesFor({ envFrom, mcpServers }: Agent): EnvName[] {
   const declared = [...envFrom, ...mcpServers.flatMap((server) => server.envFrom)];
@@ -20,6 +21,9 @@ export const unsetAmong = (names: EnvName[], env: NodeJS.ProcessEnv): string[] =
 /** The values that an agent and its MCP servers are given from the Tower's environment. All count as secrets. */
 export const secretsFor = (agent: Agent, env: NodeJS.ProcessEnv): Record<string, string> =>
   valuesOf(namesFor(agent), env);
+
+export const maskerFor = (agent: Agent, env: NodeJS.ProcessEnv, token: string): Masker =>
+  createMasker([token, ...Object.values(secretsFor(agent, env))]);
 
 export function refuseIfUnset(agent: Agent, env: NodeJS.ProcessEnv): void {
   const unset = unsetAmong(namesFor(agent), env);

@@ -47,10 +47,10 @@ export class Jobs {
   }
 
   /**
-   * Gives each new run its job, deletes those of ended runs, and takes up to `room` jobs, whose runs it
-   * returns. That is one round trip, in the turn's own transaction.
+   * Gives each new run its job, deletes those of ended runs, and takes up to `room` jobs. It resolves
+   * once that is on its way, in the turn's own transaction. `taken` is the answer: the runs of those jobs.
    */
-  async exchange(turn: Turn, tx: Db, room: number): Promise<string[]> {
+  async exchange(turn: Turn, tx: Db, room: number): Promise<{ taken: Promise<string[]> }> {
     const db = jobsAdapter(tx);
     const writes: Promise<unknown>[] = [];
     await this.#follow(turn, {
@@ -62,8 +62,10 @@ export class Jobs {
     });
     const taking =
       room > 0 ? this.boss.fetch<RunJob>(runQueue, { batchSize: room, ignoreStartAfter: true, db }) : [];
-    const [jobs] = await Promise.all([taking, ...writes]);
-    return jobs.map(({ data }) => data.runId);
+    const taken = Promise.all([taking, ...writes]).then(([jobs]) => jobs.map(({ data }) => data.runId));
+    // The caller may fail before it comes to wait for this.
+    taken.catch(() => {});
+    return { taken };
   }
 
   async #follow(turn: Turn, db: ReturnType<typeof jobsAdapter>): Promise<void> {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { isUnavailable } from '@layover/db';
 import type { Tower } from '../context.ts';
 import { messageOf } from '../errors.ts';
@@ -11,14 +12,22 @@ import { sizeOf } from '../runners/tokens.ts';
 import type { Reader } from '../runners/types.ts';
 import { clip } from '../text.ts';
 import { captureOutput } from '../transcripts/capture.ts';
-import { createMasker, type Masker } from '../transcripts/mask.ts';
+import type { Masker } from '../transcripts/mask.ts';
 import type { Ending, Outcome } from './end-run.rules.ts';
-import { secretsFor } from './environment.ts';
+import { maskerFor } from './environment.ts';
 import { runFolder, transcriptPath } from './folder.ts';
 import { type Claim, prepareRun } from './prepare.ts';
 import { Vigil, vigilStepMs } from './vigil.ts';
 
 const longestDetail = 2000;
+
+let lastTurn = Promise.resolve();
+
+/** A spawn blocks for a millisecond or two. So answers that are due go first, and other work comes between spawns. */
+function turnToSpawn(): Promise<void> {
+  lastTurn = lastTurn.then(() => setImmediate());
+  return lastTurn;
+}
 
 interface Hooks {
   onSpawn(identity: ProcessIdentity, payload: string): void;
@@ -27,8 +36,7 @@ interface Hooks {
 
 /** A run on this Tower, from its claim until its process and all that it started are gone. */
 export class LocalRun {
-  readonly #secrets: string[];
-  readonly #masker: Masker;
+  readonly masker: Masker;
   #process: RunProcess | undefined;
   #reader: Reader | undefined;
   #vigil: Vigil | undefined;
@@ -45,8 +53,7 @@ export class LocalRun {
     readonly claim: Claim,
     private readonly watchdog: Watchdog,
   ) {
-    this.#secrets = [claim.token, ...Object.values(secretsFor(claim.agent, tower.env))];
-    this.#masker = createMasker(this.#secrets);
+    this.masker = maskerFor(claim.agent, tower.env, claim.token);
   }
 
   noteMcpRequest(): void {
@@ -98,7 +105,7 @@ export class LocalRun {
     });
     this.watchdog.forget(run.id);
     this.#releaseWorkspace?.();
-    const detail = clip(this.#masker.text(ending.outcome.detail), longestDetail);
+    const detail = clip(this.masker.text(ending.outcome.detail), longestDetail);
     return { ...ending, outcome: { ...ending.outcome, detail } };
   }
 
@@ -106,12 +113,13 @@ export class LocalRun {
     const { run, agent, definition, definitions } = this.claim;
     this.watchdog.watch(run.id);
     const { launch, cwd, payload, earlier, folders } = await prepareRun(this.tower, this.claim, {
-      mask: this.#masker.text,
+      mask: this.masker.text,
       signal: this.#preparation.signal,
       defer: (release) => {
         this.#releaseWorkspace = release;
       },
     });
+    await turnToSpawn();
     if (this.#wanted) return { outcome: { kind: 'unstarted', detail: this.#wanted.detail }, cost: noCost };
 
     const reader = readerFor(agent.runner, {
@@ -131,7 +139,7 @@ export class LocalRun {
       earlier,
       reader,
       env: launch.env,
-      masker: this.#masker,
+      masker: this.masker,
     });
   }
 
@@ -163,7 +171,7 @@ export class LocalRun {
         stdout: child.stdout,
         stderr: child.stderr,
         path: transcriptPath(this.tower.dataDir, run.id),
-        secrets: this.#secrets,
+        masker: this.masker,
         onLine(line, stream) {
           reader.read(line, stream);
           meter.nudge();

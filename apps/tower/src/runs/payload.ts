@@ -4,7 +4,7 @@ import type { Tower } from '../context.ts';
 import type { Flight, Itinerary, Run } from '../engine/state.ts';
 import { loadReports, loadTexts } from '../itineraries/texts.ts';
 import { describeReport, handoverFor, quoted } from '../recovery/handover.ts';
-import { knowledgeFor } from './knowledge.ts';
+import { knowledgeFor, lookUpKnowledge } from './knowledge.ts';
 import type { Section } from './section.ts';
 
 function titleOf({ kind, fromAgent, detail }: Flight, { origin }: Itinerary): string {
@@ -37,10 +37,17 @@ async function layoverSections(
   ];
 }
 
-async function messagesFor(db: Db, itinerary: Itinerary, run: Run): Promise<Section[]> {
+/** What every payload needs from the database. It is read in the transaction that claims the run. */
+export async function loadMaterials(db: Db, itinerary: Itinerary, run: Run) {
   const flights = itinerary.flights.filter(({ task }) => task === run.task);
   const ids = flights.flatMap((flight) => [flight, ...(flight.carried ?? [])]).map(({ bodyId }) => bodyId);
-  const textOf = await loadTexts(db, itinerary.rootId, ids);
+  const [textOf, known] = await Promise.all([loadTexts(db, itinerary.rootId, ids), lookUpKnowledge(db, run)]);
+  return { flights, textOf, known };
+}
+
+export type Materials = Awaited<ReturnType<typeof loadMaterials>>;
+
+async function messagesFor(db: Db, itinerary: Itinerary, { flights, textOf }: Materials): Promise<Section[]> {
   const sections = flights.map((flight) =>
     flight.kind === 'layover'
       ? layoverSections(db, itinerary, flight, textOf)
@@ -55,15 +62,14 @@ async function messagesFor(db: Db, itinerary: Itinerary, run: Run): Promise<Sect
  */
 export async function composePayload(
   tower: Tower,
-  itinerary: Itinerary,
-  run: Run,
+  { itinerary, run, materials }: { itinerary: Itinerary; run: Run; materials: Materials },
   instructions: string,
   workplace?: string,
 ): Promise<string> {
   const sections = await Promise.all([
-    knowledgeFor(tower, itinerary, run),
+    knowledgeFor(tower, itinerary, run, materials.known),
     handoverFor(tower.db, itinerary, run),
-    messagesFor(tower.db, itinerary, run),
+    messagesFor(tower.db, itinerary, materials),
   ]);
   const mark = `[${randomBytes(6).toString('hex')}]`;
   return [

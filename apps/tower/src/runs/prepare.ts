@@ -11,7 +11,7 @@ import type { Launch } from '../runners/types.ts';
 import { type Entry, enterWorkspace, type Workspace } from '../workspaces/enter.ts';
 import { refuseIfUnset, secretsFor } from './environment.ts';
 import { runFolder } from './folder.ts';
-import { composePayload } from './payload.ts';
+import { composePayload, type Materials } from './payload.ts';
 
 /** A run that this Tower has claimed, with all that it needs to start it. */
 export interface Claim {
@@ -24,6 +24,7 @@ export interface Claim {
   jobId: string;
   token: string;
   headroom: { alone: Micros; share: Micros };
+  materials: Materials;
 }
 
 export interface Prepared {
@@ -59,7 +60,7 @@ export async function prepareRun(
       ),
   });
   const instructions = mask(renderPrompt(definition, agent.name, itinerary.flags));
-  const payload = mask(await composePayload(tower, itinerary, run, instructions, description));
+  const payload = mask(await composePayload(tower, claim, instructions, description));
   const runDir = runFolder(tower.dataDir, run.id);
   const mcpUrl = `${tower.url}/mcp`;
   const earlier = await beginConversation(tower, claim, { cwd, env });

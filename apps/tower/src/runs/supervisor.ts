@@ -2,6 +2,7 @@ import { settingsFor } from '@layover/config';
 import type { Db } from '@layover/db';
 import type { Tower } from '../context.ts';
 import { conclude } from '../engine/conclude.rules.ts';
+import type { Sequel } from '../engine/engine.ts';
 import { must, type Run } from '../engine/state.ts';
 import type { Turn } from '../engine/turn.ts';
 import type { World } from '../engine/world.ts';
@@ -13,6 +14,7 @@ import { claimRun } from './claim.rules.ts';
 import type { Outcome } from './end-run.rules.ts';
 import type { Jobs } from './jobs.ts';
 import { LocalRun } from './local-run.ts';
+import { loadMaterials, type Materials } from './payload.ts';
 import type { Claim } from './prepare.ts';
 
 /** How long a run that is beyond this Tower's share is left for the other Towers. */
@@ -67,24 +69,33 @@ export class Supervisor {
   }
 
   /** Claims runs in the transaction that admitted them where it can, so that a hop costs one commit. */
-  async claim(turn: Turn, tx: Db): Promise<(() => void) | undefined> {
-    const room = this.admits ? this.#room(turn.world) : 0;
-    const taken = await this.options.jobs.exchange(turn, tx, room);
-    if (taken.length === 0) return undefined;
-    const claims = taken.flatMap((runId) => {
-      const run = turn.world.liveRuns.get(runId);
-      return run?.status === 'starting' ? this.#claimOne(turn, run) : [];
-    });
-    conclude(turn, { admits: false });
-    return () => {
-      for (const claim of claims) this.#start(claim);
+  async claim(turn: Turn, tx: Db): Promise<Sequel> {
+    const { liveRuns } = turn.world;
+    const live = this.admits ? [...liveRuns.values()] : [];
+    const unclaimed = live.filter(({ status }) => status === 'starting');
+    const room = this.#room(live, unclaimed.length);
+    // Jobs are made and taken only under the engine's lock. So if all are new and wanted, the answer is known.
+    const takesAll = room === unclaimed.length && unclaimed.every(({ jobId }) => jobId === null);
+    const { taken } = await this.options.jobs.exchange(turn, tx, room);
+    const runs = takesAll ? unclaimed : (await taken).flatMap((runId) => liveRuns.get(runId) ?? []);
+    const claims = runs.flatMap((run) => (run.status === 'starting' ? this.#claimOne(turn, run) : []));
+    if (claims.length > 0) conclude(turn, { admits: false });
+    let materials: Materials[] = [];
+    return {
+      async withRows() {
+        const loading = claims.map(({ itinerary, run }) => loadMaterials(tx, itinerary, run));
+        [materials] = await Promise.all([Promise.all(loading), taken]);
+      },
+      afterCommit: () => {
+        for (const [index, claim] of claims.entries())
+          this.#start({ ...claim, materials: must(materials[index], 'materials') });
+      },
     };
   }
 
-  #room({ liveRuns }: World): number {
-    const live = [...liveRuns.values()];
-    const mine = live.filter(({ towerId }) => towerId === this.tower().id).length;
-    const unclaimed = live.filter(({ status }) => status === 'starting').length;
+  #room(live: Run[], unclaimed: number): number {
+    const { id } = this.tower();
+    const mine = live.filter(({ towerId }) => towerId === id).length;
     const room = Math.min(unclaimed, (this.options.capacity ?? Number.POSITIVE_INFINITY) - mine);
     const share = this.#courtesyOver ? room : Math.ceil(live.length / this.towers) - mine;
     this.#courtesyOver = false;
@@ -100,7 +111,7 @@ export class Supervisor {
     return Math.min(room, share);
   }
 
-  #claimOne(turn: Turn, run: Run): Claim {
+  #claimOne(turn: Turn, run: Run): Omit<Claim, 'materials'> {
     const { world } = turn;
     const token = newToken('lvr');
     claimRun(turn, run, {

@@ -4,7 +4,7 @@ import { messageOf } from '../errors.ts';
 import { TranscriptFile } from './capture-file.ts';
 import { interleave } from './capture-interleave.ts';
 import { splitLines } from './capture-lines.ts';
-import { createMasker } from './mask.ts';
+import type { Masker } from './mask.ts';
 
 const MiB = 1024 * 1024;
 export const CAPTURE_LIMITS = { headBytes: 120 * MiB, tailBytes: 8 * MiB, lineBytes: 4 * MiB };
@@ -21,7 +21,7 @@ export interface CaptureOptions {
   stderr: Readable;
   /** A new file. It and its folder are made on the first output. */
   path: string;
-  secrets: string[];
+  masker: Masker;
   /** Gets every line within the size limit, masked and without its ending, also those the file drops. */
   onLine(line: string, stream: StreamName): void;
   onActivity(): void;
@@ -56,14 +56,13 @@ export async function captureOutput(options: CaptureOptions): Promise<Capture> {
       }
     };
 
-  const masker = createMasker(options.secrets);
   const onWritten = guard((total: number) => options.onWritten?.(total));
   const onActivity = guard<void>(() => options.onActivity());
   const file = new TranscriptFile({ path: options.path, headBytes, tailBytes, onWritten, onError });
   const merged = interleave((text) => file.write(text));
 
   async function read(name: StreamName) {
-    const mask = masker.stream();
+    const mask = options.masker.stream();
     const toFile = merged.source();
     const onLine = guard((line: string) => options.onLine(line, name));
     const lines = splitLines(lineBytes, onLine);

@@ -6,6 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { captureOutput } from '../../src/transcripts/capture.ts';
+import { createMasker } from '../../src/transcripts/mask.ts';
 import { scratchFolder } from '../processes/support.ts';
 
 function capture(overrides: any = {}) {
@@ -15,7 +16,7 @@ function capture(overrides: any = {}) {
   const done = captureOutput({
     ...streams,
     path,
-    secrets: ['sk-secret-123'],
+    masker: createMasker(overrides.secrets ?? ['sk-secret-123']),
     onLine: (line, stream) => lines[stream].push(line),
     onActivity() {},
     ...overrides,
