@@ -29,6 +29,12 @@ const fallbackRate: Rate = { input: 15, output: 75, cacheRead: 1.5, cacheWrite: 
 /** A billion dollars. Sums of figures below it stay exact. */
 const maxMicros = 1e15;
 
+/** Claude Code's default models are newer than the list. It charges for them what the list has for these. */
+const pricedLike = new Map([
+  ['claude-opus-5-6', 'claude-opus-5-5'],
+  ['claude-sonnet-5-6', 'claude-sonnet-5-5'],
+]);
+
 const listedRates = new Map<string, Rate | undefined>();
 
 async function lookUpRate(model: string): Promise<Rate | undefined> {
@@ -47,7 +53,12 @@ async function lookUpRate(model: string): Promise<Rate | undefined> {
     return rate.output > 0 ? rate : undefined;
   };
   const [provider, ...rest] = model.split('/');
-  return (rest.length > 0 ? rateAs(rest.join('/'), provider) : undefined) ?? rateAs(bareName(model));
+  const name = bareName(model);
+  return (
+    (rest.length > 0 ? rateAs(rest.join('/'), provider) : undefined) ??
+    rateAs(name) ??
+    rateAs(pricedLike.get(name) ?? name)
+  );
 }
 
 /** `anthropic/claude-sonnet-4-5[1m]` is `claude-sonnet-4-5`. */

@@ -104,6 +104,29 @@ output_usd = 15`,
   });
 });
 
+test.each(['default', 'opus', 'sonnet', 'haiku'])(
+  "Claude Code's %s model is metered live at the price that it reports",
+  async (model) => {
+    const steps: object[] = [];
+    await using factory = await realFactory('claude', () => ({
+      toml: agent('solo', { model }, 'entry = true\naccess = "read-only"').replace('model = "default"', ''),
+      usage: [{ input: 1000, output: 3000, cacheRead: 70_000, cacheWrite: 11_000, reasoning: 0 }],
+      rules: [{ steps }],
+    }));
+    await factory.serve();
+    const finished = await factory.run('solo', 'Answer at once.');
+
+    steps.push(status, { hang: true });
+    const { itineraryId } = await factory.layover('trigger', 'solo', 'Begin.');
+    const live = async () => (await factory.layover('show', itineraryId)).runs[0];
+    await expect.poll(async () => (await live()).tokens.output).toBe(3000);
+    const { cost } = await live();
+
+    expect([cost.source, finished.cost.source]).toEqual(['estimated', 'reported']);
+    expect(cost.usd).toBeCloseTo(finished.cost.usd, 5);
+  },
+);
+
 test('Claude Code stops itself at what is left of the Fuel, and its work is held', async () => {
   await using factory = await realFactory('claude', () => ({
     defaults: 'fuel_usd = 1',
