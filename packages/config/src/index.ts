@@ -1,7 +1,6 @@
 export { checkSource, loadFactory } from './check.ts';
 export * from './clis.ts';
 export * from './definition.ts';
-export { diffSources, type SourceDiff } from './diff/diff.ts';
 export { explain } from './explain/explain.ts';
 export { formatExplanation } from './explain/format.ts';
 export {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkSource, diffSources, explain, formatExplanation, graph } from '../src/index.ts';
+import { diffSources } from '../src/diff/diff.ts';
+import { checkSource, explain, formatExplanation, graph } from '../src/index.ts';
 import { agent, base, route, runner, sourceOf } from './factories.ts';
 
 const pipeline = (more: string) => `${base}[pipelines.p]\nentry = "a"\n${more}\n`;

@@ -1,14 +1,7 @@
 import { applyPatch } from 'diff';
 import { expect, test } from 'vitest';
-import {
-  dailyLimit,
-  diffSources,
-  explain,
-  formatExplanation,
-  graph,
-  isDangerous,
-  worstCase,
-} from '../src/index.ts';
+import { diffSources } from '../src/diff/diff.ts';
+import { dailyLimit, explain, formatExplanation, graph, isDangerous, worstCase } from '../src/index.ts';
 import { agent, base, define, route, sourceOf } from './factories.ts';
 
 test.each([

@@ -1,12 +1,6 @@
 import { parentPort } from 'node:worker_threads';
-import {
-  checkSource,
-  DefinitionError,
-  diffSources,
-  explain,
-  parseDefinition,
-  type Source,
-} from '@layover/config';
+import { checkSource, DefinitionError, explain, parseDefinition, type Source } from '@layover/config';
+import { diffSources } from '@layover/config/diff';
 
 const jobs = {
   check(source: Source) {

@@ -1,4 +1,5 @@
-import type { Source, SourceDiff } from '@layover/config';
+import type { Source } from '@layover/config';
+import type { SourceDiff } from '@layover/config/diff';
 import type { Db } from '@layover/db';
 import { clip } from '../text.ts';
 import { analyse } from './analyst.ts';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { diffSources, hashSource, type SourceDiff } from '@layover/config';
+import { hashSource } from '@layover/config';
+import { diffSources, type SourceDiff } from '@layover/config/diff';
 import { shortHash } from '../../text.ts';
 import type { GlobalOptions } from '../action.ts';
 import { type Connection, withTower } from '../connection/connect.ts';
