@@ -38,12 +38,16 @@ export function statusOf(world: World, factory: Factory, now: number) {
       until: iso(until),
       probeRunId,
     })),
-    runs: [...live].map((run) => ({ ...runView(run), title: world.itinerary(run.itineraryId).title })),
+    // A spread here has V8 make a new shape for each run, straight into the old heap.
+    runs: Array.from(live, (run) =>
+      Object.assign(runView(run), { title: world.itinerary(run.itineraryId).title }),
+    ),
     /** By agent and pipeline, with the reason why the oldest of each has not started. */
-    queued: queue.all().flatMap(([oldest, ...rest]) => {
+    queued: queue.all().flatMap((lane) => {
+      const [oldest] = lane;
       if (!oldest) return [];
       const { pipeline } = world.itinerary(oldest.itineraryId);
-      return { agent: oldest.agent, pipeline, count: rest.length + 1, reason: whyQueued(world, oldest, now) };
+      return { agent: oldest.agent, pipeline, count: lane.length, reason: whyQueued(world, oldest, now) };
     }),
     pipelines: [...definition.pipelines.values()].map(
       ({ name, description, entry, schedule, flags, reserve: share }) => {

@@ -35,7 +35,7 @@ export class Supervisor {
   grounded = false;
   /** How many Towers take runs, this one among them. */
   towers = 1;
-  readonly #runs = new Map<string, { local: LocalRun; settled: Promise<void> }>();
+  readonly #runs = new Map<string, { local: LocalRun; tokenHash: string; settled: Promise<void> }>();
   /** By hash, the tokens of its runs that were alive at the last commit. */
   readonly #tokens = new Map<string, LocalRun>();
   readonly #watchdog = startWatchdog();
@@ -137,18 +137,20 @@ export class Supervisor {
     const local = new LocalRun(this.tower(), claim, this.#watchdog);
     if (!this.admits)
       local.cutOff({ kind: 'interrupted', detail: 'Its Tower stopped taking runs as it started.' });
-    const settled = attend(this.tower(), local, this.#giveUp.signal).finally(() =>
-      this.#runs.delete(claim.run.id),
-    );
-    this.#runs.set(claim.run.id, { local, settled });
+    const tokenHash = sha256(claim.token);
+    const settled = attend(this.tower(), local, this.#giveUp.signal).finally(() => {
+      this.#runs.delete(claim.run.id);
+      this.#tokens.delete(tokenHash);
+    });
+    this.#runs.set(claim.run.id, { local, tokenHash, settled });
+    this.#tokens.set(tokenHash, local);
   }
 
   /** Ends the processes of runs that have been told to stop, or that another Tower has settled. */
   reconcile(world: World): void {
-    this.#tokens.clear();
-    for (const [id, { local }] of this.#runs) {
-      const run = world.liveRuns.get(id);
-      if (run?.tokenHash) this.#tokens.set(run.tokenHash, local);
+    for (const { local, tokenHash } of this.#runs.values()) {
+      const run = world.liveRuns.get(local.claim.run.id);
+      if (!run?.tokenHash) this.#tokens.delete(tokenHash);
       if (!run) local.kill({ kind: 'interrupted', detail: 'Another Tower took it over.' });
       else if (run.stop?.cause === 'money') local.stop({ kind: 'halted', detail: run.stop.detail });
       else if (run.stop) local.cutOff({ kind: 'halted', detail: run.stop.detail });

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../errors.ts';
 import { TranscriptFile } from './capture-file.ts';
@@ -14,7 +15,7 @@ const SLICE_BYTES = 8 * 1024;
 /** How long one stream may keep the event loop. */
 const TURN_MS = 2;
 
-export type StreamName = 'stdout' | 'stderr';
+type StreamName = 'stdout' | 'stderr';
 
 export interface CaptureOptions {
   stdout: Readable;
@@ -70,24 +71,32 @@ export async function captureOutput(options: CaptureOptions): Promise<Capture> {
       toFile(text);
       lines.write(text);
     };
+    const stream = options[name];
+    const fail = (thrown: unknown) => onError(`The run's ${name} could not be read: ${messageOf(thrown)}`);
     let busyMs = 0;
-    try {
-      for await (const chunk of options[name]) {
-        onActivity();
-        const bytes: Buffer = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
-        for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
-          const began = performance.now();
-          take(mask.write(bytes.subarray(at, at + SLICE_BYTES)));
-          busyMs += performance.now() - began;
-          if (busyMs > TURN_MS) {
-            await setImmediate();
-            busyMs = 0;
-          }
+    let feeding: Promise<void> | undefined;
+
+    async function feed(bytes: Buffer) {
+      for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+        const began = performance.now();
+        take(mask.write(bytes.subarray(at, at + SLICE_BYTES)));
+        busyMs += performance.now() - began;
+        if (busyMs > TURN_MS) {
+          stream.pause();
+          await setImmediate();
+          busyMs = 0;
         }
       }
-    } catch (thrown) {
-      onError(`The run's ${name} could not be read: ${messageOf(thrown)}`);
+      if (stream.isPaused()) stream.resume();
     }
+
+    // An async iterator's promises would wait for each line for long enough to fill the old heap.
+    stream.on('data', (chunk: Buffer | string) => {
+      onActivity();
+      feeding = feed(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+    });
+    await finished(stream).catch(fail);
+    await feeding;
     take(mask.end());
     lines.end();
   }
