@@ -61,7 +61,7 @@ function* sentences({ factory, push, settles, trigger, ticks, starts, waits, alr
   for (const { pipeline, skipped } of ticks)
     yield `Would ${skipped ? 'skip' : 'take'} the tick of ${pipeline} that is due.`;
   if (trigger) {
-    yield `Would open an itinerary at ${trigger.entry}, with ${trigger.maxHops} Hops, ${trigger.maxRuns} runs and ${usd(trigger.fuelUsd)} of Fuel.`;
+    yield `Would open an itinerary at ${trigger.entry}, with ${counted(trigger.maxHops, 'Hop')}, ${counted(trigger.maxRuns, 'run')} and ${usd(trigger.fuelUsd)} of Fuel.`;
   }
   for (const { agent, runner, model, title, reservedUsd, refusal } of starts) {
     const how = `runner ${runner}${model ? `, ${model}` : ''}, reserving ${usd(reservedUsd)}`;

@@ -1,6 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { isUnavailable } from '@layover/db';
 
+/** A full disk is a passing fault too, but one under a run's own files says nothing of the database. */
+export const isDatabaseAway = (error: unknown): boolean =>
+  isUnavailable(error) && !(error instanceof Error && 'path' in error);
+
 /** Tries again while the database is away, until `signal` aborts or the patience ends. The work must be safe to do twice. */
 export async function throughOutage<T>(
   signal: AbortSignal,

@@ -23,7 +23,10 @@ export type Answer =
 type Handler = (transaction: Transaction, item: InboxItem, actor: Actor, answer: Answer) => Promise<void>;
 
 function unfit(item: InboxItem, { verb }: Answer, fitting: string): LayoverError {
-  return new LayoverError('invalid', `You cannot ${verb} ${item.id}, whose kind is ${item.kind}. ${fitting}`);
+  return new LayoverError(
+    'invalid',
+    `\`${verb}\` does not apply to ${item.id}, whose kind is ${item.kind}. ${fitting}`,
+  );
 }
 
 async function tasksAwaiting({ tx, load }: Transaction, key: string): Promise<Task[]> {

@@ -1,6 +1,7 @@
 import { formatMoney } from '@layover/config';
 import type { Hold, Itinerary } from '../engine/state.ts';
 import type { World } from '../engine/world.ts';
+import { counted } from '../text.ts';
 
 export const needsPerson = (hold: Hold): boolean =>
   hold === 'approval' || hold === 'help' || hold === 'recovery';
@@ -31,9 +32,15 @@ export function describeHold(
   const extend = (option: string) => `Let it go on with \`layover extend ${itinerary.id} ${option}\`.`;
   switch (hold) {
     case 'hops':
-      return { cause: `at the limit of ${itinerary.maxHops} Hops (max_hops)`, action: extend('--hops N') };
+      return {
+        cause: `at the limit of ${counted(itinerary.maxHops, 'Hop')} (max_hops)`,
+        action: extend('--hops N'),
+      };
     case 'runs':
-      return { cause: `at the limit of ${itinerary.maxRuns} runs (max_runs)`, action: extend('--runs N') };
+      return {
+        cause: `at the limit of ${counted(itinerary.maxRuns, 'run')} (max_runs)`,
+        action: extend('--runs N'),
+      };
     case 'fuel':
       return {
         cause: `because too little is left of its ${formatMoney(itinerary.fuel)} of Fuel (fuel_usd)`,

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { isUnavailable } from '@layover/db';
 import type { Tower } from '../context.ts';
+import { isDatabaseAway } from '../engine/retry.ts';
 import { messageOf } from '../errors.ts';
 import { noCost } from '../money/ledger.rules.ts';
 import { LiveMeter } from '../money/live-meter.ts';
@@ -94,7 +94,7 @@ export class LocalRun {
     const ending = await this.#start(hooks).catch((error): Ending => {
       if (this.#wanted && !this.#process)
         return { outcome: { kind: 'unstarted', detail: this.#wanted.detail }, cost: noCost };
-      if (isUnavailable(error) && !isFileError(error)) {
+      if (isDatabaseAway(error)) {
         return {
           outcome: { kind: 'unstarted', detail: 'The database was out of reach as it started.' },
           cost: noCost,
@@ -190,8 +190,6 @@ export class LocalRun {
     };
   }
 }
-
-const isFileError = (error: unknown): boolean => error instanceof Error && 'path' in error;
 
 const lingered = (verdict: Outcome): Outcome => ({
   ...verdict,

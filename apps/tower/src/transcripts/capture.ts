@@ -71,15 +71,15 @@ export async function captureOutput(options: CaptureOptions): Promise<Capture> {
       toFile(text);
       lines.write(text);
     };
+    const takeBytes = guard((bytes: Buffer) => take(mask.write(bytes)));
     const stream = options[name];
-    const fail = (thrown: unknown) => onError(`The run's ${name} could not be read: ${messageOf(thrown)}`);
     let busyMs = 0;
     let feeding: Promise<void> | undefined;
 
     async function feed(bytes: Buffer) {
       for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
         const began = performance.now();
-        take(mask.write(bytes.subarray(at, at + SLICE_BYTES)));
+        takeBytes(bytes.subarray(at, at + SLICE_BYTES));
         busyMs += performance.now() - began;
         if (busyMs > TURN_MS) {
           stream.pause();
@@ -95,7 +95,9 @@ export async function captureOutput(options: CaptureOptions): Promise<Capture> {
       onActivity();
       feeding = feed(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
     });
-    await finished(stream).catch(fail);
+    await finished(stream).catch((thrown) =>
+      onError(`The run's ${name} could not be read: ${messageOf(thrown)}`),
+    );
     await feeding;
     take(mask.end());
     lines.end();

@@ -3,8 +3,8 @@ import { StringDecoder } from 'node:string_decoder';
 import { LayoverError } from '../errors.ts';
 import { formsOf } from './mask-forms.ts';
 
-export const MASK = '[masked]';
-export const MAX_JSON_DEPTH = 200;
+const MASK = '[masked]';
+const MAX_JSON_DEPTH = 200;
 
 export interface Masker {
   text(text: string): string;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Definition } from '@layover/config';
-import { isUnavailable } from '@layover/db';
 import { itineraries, runTrees, type TreeState } from '@layover/db/schema';
 import { eq } from 'drizzle-orm';
 import type { Tower } from '../context.ts';
+import { isDatabaseAway } from '../engine/retry.ts';
 import { must, type Run } from '../engine/state.ts';
 import { LayoverError, messageOf } from '../errors.ts';
 import { secretsFor } from '../runs/environment.ts';
@@ -70,7 +70,7 @@ export async function saveRun(tower: Tower, run: Run, definition: Definition, to
     const secrets = [...Object.values(secretsFor(agent, tower.env)), ...(token ? [token] : [])];
     if (place) await save(tower, run, place, secrets);
   } catch (error) {
-    if (isUnavailable(error) && !(error instanceof Error && 'path' in error)) throw error;
+    if (isDatabaseAway(error)) throw error;
     const { id: runId, factory, itineraryId } = run;
     const trouble = `Its tree could not be saved. ${messageOf(error)}`;
     await tower.db.update(runTrees).set({ trouble }).where(eq(runTrees.runId, runId));

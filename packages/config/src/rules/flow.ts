@@ -34,7 +34,7 @@ function* beyondHops(way: WayIn) {
   const beyond = [...hops].filter(([, count]) => count > maxHops);
   const [first] = beyond;
   if (first) {
-    const more = beyond.length > 1 ? ` ${beyond.length - 1} more lie beyond it too.` : '';
+    const more = beyond.length > 1 ? ` In all, ${beyond.length} agents are.` : '';
     const cause = `Agent ${quote(first[0])} is ${first[1]} hops into ${describeWay(way)}, beyond its max_hops of ${maxHops}.${more}`;
     yield warning(['agents', first[0]], cause, `Raise max_hops to at least ${beyond.at(-1)?.[1]}.`);
   }

@@ -8,7 +8,7 @@ import { describe, inject } from 'vitest';
 import type { Database } from '../open.ts';
 import { findPostgres, noPostgres } from './postgres.ts';
 
-export { findPostgres, startPostgres, type TestPostgres } from './postgres.ts';
+export { findPostgres, startPostgres } from './postgres.ts';
 
 export type DatabaseKind = Database['kind'];
 

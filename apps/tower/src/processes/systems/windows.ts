@@ -39,7 +39,7 @@ public static class RunMark {
 }`;
 
 /** Where policy forbids compiling the reader, processes are still found by their parents. */
-export const LIST_SCRIPT = `
+const LIST_SCRIPT = `
 $ErrorActionPreference = 'Stop'
 $readsMarks = $true
 try { Add-Type -TypeDefinition '${MARK_READER.replaceAll("'", "''")}' } catch { $readsMarks = $false }
