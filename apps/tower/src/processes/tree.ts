@@ -68,6 +68,14 @@ export class ProcessTree {
     return this.membersIn(await scan());
   }
 
+  /** Asks every process to end, and waits at most `ms` for that. */
+  async askToEnd(ms: number): Promise<void> {
+    const deadline = performance.now() + ms;
+    for (const member of await this.members()) system.signal(member, 'SIGTERM');
+    for (let round = 0; performance.now() < deadline && (await this.members()).length > 0; round++)
+      await pause(round);
+  }
+
   /** Kills until a scan finds nothing, since a process may fork between a scan and its kill. */
   async kill(): Promise<boolean> {
     for (let round = 0; round < MAX_KILL_ROUNDS; round++) {

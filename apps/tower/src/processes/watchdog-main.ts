@@ -2,6 +2,9 @@ import { createInterface } from 'node:readline';
 import { endRun } from './end-run.ts';
 import { decodeRecord, KEY_PREFIX } from './watchdog-protocol.ts';
 
+/** A CLI may hold the cost of its last call in memory, and writes that to its records when asked to end. */
+const graceMs = 1000;
+
 // Records come from the shell that waited, or on Windows straight from the Tower.
 const records = new Map(Object.entries(process.env).filter(([key]) => key.startsWith(KEY_PREFIX)));
 try {
@@ -11,5 +14,5 @@ try {
     else records.delete(key);
   }
 } finally {
-  await Promise.all([...records.values()].map((record) => record && endRun(decodeRecord(record))));
+  await Promise.all([...records.values()].map((record) => record && endRun(decodeRecord(record), graceMs)));
 }

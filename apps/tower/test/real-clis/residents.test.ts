@@ -66,6 +66,7 @@ test.each(['claude', 'codex', 'copilot'])(
 
     steps.splice(1, 1, cli.shell('touch second.txt'), { hang: true });
     const { itineraryId } = await factory.layover('trigger', 'build', 'Second.');
+    // At once, while the CLI may still hold the record of its last call in memory.
     await expect.poll(() => factory.calls().some(({ hang }) => hang), { interval: 1 }).toBe(true);
     await factory.crash();
     steps.pop();
