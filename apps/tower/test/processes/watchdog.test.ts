@@ -60,6 +60,20 @@ describe.runIf(process.platform !== 'win32')('the watchdog', () => {
     await tower.expectDeathToEndWatchedRuns();
   });
 
+  test.each([
+    ['lets a run write its last words', 'echo last words; exit 0', 60_000, /last words/, { code: 0 }],
+    ['kills a run that will not go', '', 50, /^pid \d+\n$/, { signal: 'SIGKILL' }],
+  ])('%s', async (_, onSignal, graceMs, printed, end) => {
+    const script = `trap "${onSignal}" TERM; echo pid $$; while :; do sleep 0.01; done`;
+    const options = runOptions('sh', ['-c', script]);
+    const run = await startProcess(options);
+    const output = listen(run.stdout);
+    await output.pids(1);
+    expect(await endRun(options, graceMs)).toEqual({ gone: true });
+    expect(await run.ended).toMatchObject(end);
+    expect(await output.all).toMatch(printed);
+  });
+
   test('finds its program from the source, and leaves nothing when closed', async () => {
     const watchdog = startWatchdog();
     const options = runOptions('sleep', ['300']);
