@@ -43,7 +43,8 @@ async function costOf(tower: Tower, run: Run, definition: Definition): Promise<P
   const [env, masker] = [{ ...minimalEnvironment(), ...secrets }, createMasker(Object.values(secrets))];
   await endConversation(tower, { run, agent }, { reader, env, masker });
   const shown = await priceUsage(reader.usage(), { definition, agent });
-  return shown.metered >= run.charged ? shown : meteredCostOf(run);
+  // A settled run may have been charged its reservation, and is only ever amended upwards.
+  return !isLive(run) || shown.metered >= run.charged ? shown : meteredCostOf(run);
 }
 
 async function finishCopy(tower: Tower, run: Run): Promise<void> {

@@ -1,5 +1,8 @@
+import { appendFileSync } from 'node:fs';
+import { runs as runRows } from '@layover/db/schema';
 import { describeWithPostgres } from '@layover/db/testing';
 import { expect, test } from 'vitest';
+import { transcriptPath } from '../../src/runs/folder.ts';
 import { controlledClock, minute } from '../support/clock.ts';
 import type { Puppet } from '../support/puppets.ts';
 import { startFactory } from '../support/tower.ts';
@@ -41,6 +44,30 @@ describeWithPostgres('several Towers on one Postgres', () => {
     await others[1]!.api.tower.groundStop.mutate();
     for (const run of next) expect((await run.call('layover_status')).status).toBe(401);
     await Promise.all(next.map(({ gone }) => gone));
+  });
+
+  test('book what only a dead Tower had read, though a survivor has charged the rails more', async () => {
+    await using factory = await startFactory('server', {
+      defaults: 'runner = "paid"',
+      agents: { a: 'entry = true' },
+    });
+    await factory.trigger('a');
+    const run = await factory.next('a');
+    await run.print('At work.');
+    await run.exit();
+    const { cost, chargedUsd } = await factory.settled(run);
+    expect(cost).toEqual({ usd: 0, source: 'unreported' });
+    expect(chargedUsd).toBeGreaterThan(0.002);
+
+    // As a Tower leaves it that was cut off from the database, and then killed.
+    appendFileSync(transcriptPath(factory.tower.dataDir, run.id), '{"type":"usage","usd":0.002}\n');
+    await factory.tower.db.update(runRows).set({ settledElsewhere: true });
+    await factory.restart();
+
+    expect(await factory.settled(run)).toMatchObject({
+      cost: { usd: 0.002, source: 'reported' },
+      chargedUsd,
+    });
   });
 
   test('serve any transcript, live or after its Tower has gone, and fire a schedule once', async () => {
