@@ -16,12 +16,12 @@ test('twenty pull requests are each reviewed once per commit, within the share a
   const status = () => factory.api.factories.status.query();
 
   /** Plays the next review, and gives the commit that it was shown. */
-  async function review(run = factory.next('reviewer')) {
+  async function review(run = factory.next('reviewer'), usd = 2.5) {
     const reviewer = await run;
     const head = git(reviewer.cwd, 'rev-parse', 'HEAD');
     expect(reviewer.payload).toContain(`Commit: ${head}`);
     expect((await status()).slots.used).toBeLessThanOrEqual(2);
-    await reviewer.spend(2.5);
+    await reviewer.spend(usd);
     await reviewer.call('layover_report', { headline: `Reviewed ${head}`, outcome: 'success' });
     await reviewer.exit();
     await factory.settled(reviewer);
@@ -57,8 +57,9 @@ test('twenty pull requests are each reviewed once per commit, within the share a
   // The sweep has $7.50 of its share left, and five more reviews to do.
   for (const number of [4, 5, 6, 7, 8]) github.pushTo(number, `reworked ${number}`);
   await nextTick(factory, clock, hour);
-  for (const _ of [1, 2, 3]) await review();
+  // A run that spent the very last of it might be stopped before it could exit.
+  for (const usd of [2.5, 2.5, 2]) await review(undefined, usd);
   await expect.poll(() => listed(factory, { state: 'halted' })).toHaveLength(2);
-  expect((await status()).pipelines[0]!.reserve).toEqual({ spentUsd: 60, limitUsd: 60 });
+  expect((await status()).pipelines[0]!.reserve).toEqual({ spentUsd: 59.5, limitUsd: 60 });
   await reviewUrgently();
 }, 300_000);
