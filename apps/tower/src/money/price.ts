@@ -54,10 +54,11 @@ async function lookUpRate(model: string): Promise<Rate | undefined> {
   };
   const [provider, ...rest] = model.split('/');
   const name = bareName(model);
+  const like = pricedLike.get(name);
   return (
     (rest.length > 0 ? rateAs(rest.join('/'), provider) : undefined) ??
     rateAs(name) ??
-    rateAs(pricedLike.get(name) ?? name)
+    (like ? rateAs(like) : undefined)
   );
 }
 

@@ -14,7 +14,7 @@ import { claimRun } from './claim.rules.ts';
 import type { Outcome } from './end-run.rules.ts';
 import type { Jobs } from './jobs.ts';
 import { LocalRun } from './local-run.ts';
-import { loadMaterials, type Materials } from './payload.ts';
+import { loadMaterials } from './payload.ts';
 import type { Claim } from './prepare.ts';
 
 /** How long a run that is beyond this Tower's share is left for the other Towers. */
@@ -80,15 +80,17 @@ export class Supervisor {
     const runs = takesAll ? unclaimed : (await taken).flatMap((runId) => liveRuns.get(runId) ?? []);
     const claims = runs.flatMap((run) => (run.status === 'starting' ? this.#claimOne(turn, run) : []));
     if (claims.length > 0) conclude(turn, { admits: false });
-    let materials: Materials[] = [];
+    let ready: Claim[] = [];
     return {
       async withRows() {
-        const loading = claims.map(({ itinerary, run }) => loadMaterials(tx, itinerary, run));
-        [materials] = await Promise.all([Promise.all(loading), taken]);
+        const loading = claims.map(async (claim) => ({
+          ...claim,
+          materials: await loadMaterials(tx, claim.itinerary, claim.run),
+        }));
+        [ready] = await Promise.all([Promise.all(loading), taken]);
       },
       afterCommit: () => {
-        for (const [index, claim] of claims.entries())
-          this.#start({ ...claim, materials: must(materials[index], 'materials') });
+        for (const claim of ready) this.#start(claim);
       },
     };
   }

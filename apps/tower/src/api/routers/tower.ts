@@ -26,7 +26,7 @@ export const towerRouter = router({
     takesRuns: tower.supervisor.admits,
     confinement: await tower.confinement.status(),
     stopping: tower.isStopping(),
-    liveRuns: tower.supervisor.runs.length,
+    liveRuns: tower.supervisor.size,
     groundStop: await tower.engine.read((world) => groundStopView(world.groundStop)),
   })),
 
@@ -76,7 +76,7 @@ export const towerRouter = router({
         audit(turn, actor, 'tower.stop', { subject: tower.id, detail: input }),
       );
       recorded.catch((err) => tower.log.warn({ err }, 'The stop could not be entered in the audit log'));
-      const liveRuns = tower.supervisor.runs.length;
+      const liveRuns = tower.supervisor.size;
       tower.log.info({ by: actor.name, liveRuns }, input.now ? 'Stopping at once' : 'Draining');
       void tower.stop(input);
       return { liveRuns };

@@ -44,7 +44,7 @@ export async function startWithSignals(
   const starting = startTower({ ...options, stopAsked: () => heard !== undefined });
 
   async function drain(tower: RunningTower): Promise<void> {
-    const live = tower.supervisor.runs.length;
+    const live = tower.supervisor.size;
     void tower.stop();
     await echo;
     say(
